@@ -1,0 +1,15 @@
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS wave filesystem thread)
+find_path(RONDO_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Only the toolkit's headers are used: the driver and NVRTC are opened at run time.
+set(RONDO_HAS_CUDA OFF)
+if(RONDO_WITH_CUDA)
+    find_package(CUDAToolkit 12 QUIET)
+    if(CUDAToolkit_FOUND)
+        set(RONDO_HAS_CUDA ON)
+    endif()
+endif()
+message(STATUS "Rondo's CUDA back end: ${RONDO_HAS_CUDA}")

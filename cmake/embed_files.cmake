@@ -1,0 +1,15 @@
+# The build step behind rondo_embed: writes FILES into the C++ source OUTPUT.
+set(entries "")
+foreach(file IN LISTS FILES)
+    file(READ ${file} text)
+    file(RELATIVE_PATH name ${BASE} ${file})
+    string(APPEND entries "{\"${name}\", R\"rondo_file(${text})rondo_file\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"embedded_files.hpp\"
+const std::map<std::string_view, std::string_view>& ${NAMESPACE}::embedded_files() {
+// Never destroyed, so that it serves static destructors too.
+static const auto* files = new std::map<std::string_view, std::string_view>{
+${entries}};
+return *files;
+}
+")

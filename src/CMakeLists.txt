@@ -1,0 +1,38 @@
+set(root ${PROJECT_SOURCE_DIR})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.cpp ${root}/backends/*.cpp)
+if(NOT RONDO_HAS_CUDA)
+    # The translation to CUDA C++ is plain C++, and is built and tested everywhere.
+    list(FILTER sources EXCLUDE REGEX "/backends/cuda/[^/]*\\.cpp$|/src/native/cuda[^/]*\\.cpp$")
+endif()
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${root}/kernels/*.cl ${root}/backends/cuda/*.cuh)
+
+# The objects are a target of their own so that the tests can reach what the library does not export.
+add_library(rondo_objects OBJECT ${sources})
+rondo_embed(rondo_objects NAMESPACE rondo BASE ${root} FILES ${kernel_files})
+rondo_set_warnings(rondo_objects)
+set_target_properties(rondo_objects PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+set(private_libraries fmt::fmt Boost::wave Boost::filesystem Boost::thread OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_features(rondo_objects PUBLIC cxx_std_20)
+target_include_directories(rondo_objects PUBLIC ${root}/include ${root}/src ${root})
+target_include_directories(rondo_objects SYSTEM PRIVATE ${RONDO_XXHASH_INCLUDE_DIR})
+target_link_libraries(rondo_objects PUBLIC Threads::Threads ${private_libraries})
+target_compile_definitions(rondo_objects
+    PUBLIC RONDO_HAS_CUDA=$<BOOL:${RONDO_HAS_CUDA}>
+    PRIVATE RONDO_VERSION="${PROJECT_VERSION}")
+if(RONDO_HAS_CUDA)
+    target_include_directories(rondo_objects SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+    target_compile_definitions(rondo_objects PRIVATE RONDO_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+endif()
+
+add_library(rondo $<TARGET_OBJECTS:rondo_objects>)
+add_library(rondo::rondo ALIAS rondo)
+set_target_properties(rondo PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(rondo PUBLIC cxx_std_20)
+target_include_directories(rondo PUBLIC
+    $<BUILD_INTERFACE:${root}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(rondo PUBLIC Threads::Threads PRIVATE ${private_libraries})
+if(RONDO_HAS_CUDA)
+    # For <rondo/cuda.hpp>.
+    target_include_directories(rondo SYSTEM INTERFACE "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
+endif()

@@ -1,0 +1,21 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
+
+# Each folder is one top-level suite of the same name, and one CTest entry.
+set(areas language backends core stream native kernels algorithm programs)
+
+add_executable(rondo_tests)
+foreach(area support ${areas})
+    file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
+    target_sources(rondo_tests PRIVATE ${sources})
+    if(sources AND NOT area STREQUAL "support")
+        add_test(NAME ${area} COMMAND rondo_tests --run_test=${area} --report_level=short)
+    endif()
+endforeach()
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl *.cu)
+rondo_embed(rondo_tests NAMESPACE rondo::test BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})
+rondo_set_warnings(rondo_tests)
+target_include_directories(rondo_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(rondo_tests PRIVATE rondo_objects Boost::unit_test_framework)
+target_precompile_headers(rondo_tests PRIVATE <boost/test/unit_test.hpp> <filesystem> <random> <thread>)
+# The tests' own code is compiled far more often than it is hot.
+target_compile_options(rondo_tests PRIVATE -O1)
