@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rondo/export.hpp"
+
+namespace rondo {
+
+enum class Backend : std::uint8_t { cuda, opencl };
+
+/// "cuda" or "opencl", as `RONDO_BACKEND` takes them.
+RONDO_API std::string to_string(Backend backend);
+
+enum class DeviceType : std::uint8_t { gpu, cpu, other };
+
+/// A device, its limits and what it can do. Sizes of memory count bytes.
+struct DeviceInfo {
+    Backend backend = Backend::opencl;
+    std::size_t index = 0;  ///< Its place in `devices()`.
+    std::string name;
+    std::string vendor;
+    std::string driver;  ///< With its version.
+    DeviceType type = DeviceType::other;
+    int nvidia_architecture = 0;  ///< 90 for sm_90, under either back end; 0 for another maker's device.
+    std::size_t compute_units = 0;
+
+    std::size_t total_memory = 0;
+    std::size_t max_allocation = 0;
+    std::size_t local_memory = 0;  ///< The most for one work-group.
+    std::size_t max_group_size = 0;
+    std::array<std::size_t, 3> max_group_extent{};
+    /// The lanes that the hardware runs in step, or 0 where Rondo cannot tell.
+    std::size_t sub_group_size = 0;
+
+    /// Zero without images.
+    std::size_t max_image1d_extent = 0;
+    std::array<std::size_t, 2> max_image2d_extent{};
+    std::array<std::size_t, 3> max_image3d_extent{};
+    std::size_t max_image_layers = 0;
+
+    bool has_double = false;
+    bool has_half_arithmetic = false;
+    bool has_images = false;
+    bool has_image3d_writes = false;
+    bool has_shared_memory = false;       ///< SharedBuffer.
+    bool has_memory_hints = false;        ///< SharedBuffer's advice, prefetch, attachment and attributes.
+    bool has_pinning = false;             ///< `pin` takes effect.
+    bool has_priorities = false;          ///< A queue's priority takes effect.
+    std::vector<std::string> extensions;  ///< Those of OpenCL C that a kernel may use.
+};
+
+/// Every device of every back end, CUDA's first. A missing driver gives no devices, not an error.
+RONDO_API std::vector<DeviceInfo> devices();
+
+/// Why `backend` has no device, and what to install; empty if it has one.
+RONDO_API std::string absence_reason(Backend backend);
+
+}  // namespace rondo

@@ -1,0 +1,26 @@
+#pragma once
+
+// The core and streaming.
+
+#include "rondo/argument.hpp"
+#include "rondo/binding.hpp"
+#include "rondo/buffer.hpp"
+#include "rondo/check.hpp"
+#include "rondo/copy_between.hpp"
+#include "rondo/device.hpp"
+#include "rondo/error.hpp"
+#include "rondo/event.hpp"
+#include "rondo/half.hpp"
+#include "rondo/host_memory.hpp"
+#include "rondo/host_pool.hpp"
+#include "rondo/host_view.hpp"
+#include "rondo/image.hpp"
+#include "rondo/kernel.hpp"
+#include "rondo/program.hpp"
+#include "rondo/queue.hpp"
+#include "rondo/range.hpp"
+#include "rondo/readback.hpp"
+#include "rondo/ring.hpp"
+#include "rondo/sampler.hpp"
+#include "rondo/shared_buffer.hpp"
+#include "rondo/vec.hpp"

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <boost/test/unit_test.hpp>
+
+#include <string>
+#include <vector>
+
+#include "rondo/rondo.hpp"
+
+namespace rondo::test {
+
+/// Why a test cannot run on a device; empty if it can.
+using Requirement = std::string (*)(const DeviceInfo&);
+
+inline std::string any_device(const DeviceInfo&) {
+    return {};
+}
+
+inline std::string unless(bool met, const std::string& reason) {
+    return met ? std::string() : reason;
+}
+
+/// Requires room for one allocation of `Bytes`. On a CPU such tests take long, and run only with RONDO_BIG_TESTS=1.
+std::string room_for(const DeviceInfo& info, std::size_t bytes);
+template <std::size_t Bytes>
+std::string room_for(const DeviceInfo& info) {
+    return room_for(info, Bytes);
+}
+
+struct DeviceFixture {
+    explicit DeviceFixture(const DeviceInfo& info) : device(Device::open(info)), queue(device) {}
+
+    template <class T>
+    Buffer<T> to_device(const std::vector<T>& values) const {
+        Buffer<T> buffer(device, values.size());
+        queue.write(values, buffer);
+        return buffer;
+    }
+
+    template <class T>
+    std::vector<std::remove_const_t<T>> to_host(const Buffer<T>& buffer) const {
+        std::vector<std::remove_const_t<T>> values(buffer.size());
+        queue.read(buffer, values);
+        return values;
+    }
+
+    /// Builds a file under tests/: "core/launch.cl".
+    Program program(const std::string& path, BuildOptions options = {}) const;
+
+    Device device;
+    Queue queue;
+};
+
+struct DeviceTest {
+    /// Adds NAME/DEVICE to the current suite for every device, as in "core/fill_works/opencl_0".
+    DeviceTest(const char* name, const char* file, std::size_t line, Requirement requirement,
+               void (*body)(const DeviceInfo&));
+};
+
+/// Makes the test cases, once the devices can be listed.
+void register_device_tests();
+
+}  // namespace rondo::test
+
+/// A test that runs on every device present, with `device` and `queue` at hand. It is reported as skipped, with the
+/// reason, on a device that does not meet `requirement`.
+#define RONDO_DEVICE_TEST_IF(name, requirement)                                                                  \
+    namespace name##_test {                                                                                      \
+        struct Case : ::rondo::test::DeviceFixture {                                                             \
+            using DeviceFixture::DeviceFixture;                                                                  \
+            void run();                                                                                          \
+        };                                                                                                       \
+        const ::rondo::test::DeviceTest registration(#name, __FILE__, __LINE__, requirement,                     \
+                                                     [](const ::rondo::DeviceInfo& info) { Case(info).run(); }); \
+    }                                                                                                            \
+    void name##_test::Case::run()
+
+#define RONDO_DEVICE_TEST(name) RONDO_DEVICE_TEST_IF(name, ::rondo::test::any_device)
