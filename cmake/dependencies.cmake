@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt 8 REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS wave filesystem thread)
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_path(RONDO_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # Only the toolkit's headers are used: the driver and NVRTC are opened at run time.

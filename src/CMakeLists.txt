@@ -12,7 +12,7 @@ rondo_embed(rondo_objects NAMESPACE rondo BASE ${root} FILES ${kernel_files})
 rondo_set_warnings(rondo_objects)
 set_target_properties(rondo_objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-set(private_libraries fmt::fmt Boost::wave Boost::filesystem Boost::thread OpenCL::OpenCL ${CMAKE_DL_LIBS})
+set(private_libraries fmt::fmt Boost::headers OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_features(rondo_objects PUBLIC cxx_std_20)
 target_include_directories(rondo_objects PUBLIC ${root}/include ${root}/src ${root})
 target_include_directories(rondo_objects SYSTEM PRIVATE ${RONDO_XXHASH_INCLUDE_DIR})

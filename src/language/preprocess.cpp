@@ -1,0 +1,27 @@
+#include "language/preprocess.hpp"
+
+#include <fmt/format.h>
+
+#include <system_error>
+
+#include "language/preprocessor/preprocessor.hpp"
+#include "rondo/error.hpp"
+
+namespace rondo::language {
+
+Source preprocess(std::string_view text, const BuildOptions& options, const FeatureMacros& features) {
+    return preprocessor::run(text, {preprocessor::Origin::Store::text, options.name}, options, features);
+}
+
+Source preprocess_file(const std::filesystem::path& path, const BuildOptions& options, const FeatureMacros& features) {
+    std::string text;
+    try {
+        text = preprocessor::read_source_file(path);
+    } catch (const std::system_error& error) {
+        throw InvalidArgument(
+            fmt::format("cannot read the kernel source '{}': {}", path.string(), error.code().message()));
+    }
+    return preprocessor::run(text, {preprocessor::Origin::Store::disk, path.string()}, options, features);
+}
+
+}  // namespace rondo::language
