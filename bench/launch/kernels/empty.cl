@@ -1,0 +1,1 @@
+kernel void empty(global const float* in, global float* out, int count, float factor) {}
