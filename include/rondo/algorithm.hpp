@@ -1,0 +1,12 @@
+#pragma once
+
+// Device-wide algorithms.
+//
+// A call queues its work and returns, unless it returns a value: then it waits, and has an `_into` twin that does not.
+// An output may be the input itself; any other overlap is InvalidArgument. Operators must be associative, and need not
+// be commutative. Float results repeat bit for bit on one device and tuning.
+
+#include "rondo/algorithm/kernel_type.hpp"
+#include "rondo/algorithm/op.hpp"
+#include "rondo/algorithm/tuning.hpp"
+#include "rondo/rondo.hpp"

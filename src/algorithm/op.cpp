@@ -1,0 +1,35 @@
+#include "rondo/algorithm/op.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "algorithm/user_text.hpp"
+#include "rondo/error.hpp"
+
+namespace rondo {
+
+Op Op::with_definitions(std::string source) const {
+    Op copy = *this;
+    copy.definitions_ += copy.definitions_.empty() ? std::move(source) : "\n" + source;
+    return copy;
+}
+
+Op Op::with_parameter(detail::OpParameter parameter) const {
+    if (!algorithm::is_identifier(parameter.name)) {
+        throw InvalidArgument(fmt::format(
+            "Op::with: \"{}\" cannot name a parameter; use letters, digits and underscores, and no digit first",
+            parameter.name));
+    }
+    Op copy = *this;
+    const auto same = std::find_if(copy.parameters_.begin(), copy.parameters_.end(),
+                                   [&](const detail::OpParameter& other) { return other.name == parameter.name; });
+    if (same == copy.parameters_.end()) {
+        copy.parameters_.push_back(std::move(parameter));
+    } else {
+        *same = std::move(parameter);
+    }
+    return copy;
+}
+
+}  // namespace rondo
