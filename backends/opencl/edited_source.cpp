@@ -1,0 +1,40 @@
+#include "backends/opencl/edited_source.hpp"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "language/preprocessor/lexer.hpp"
+
+namespace rondo::backend::opencl {
+
+std::string EditedSource::print() const {
+    constexpr std::uint32_t max_blank_lines = 8;
+    std::string text;
+    std::optional<language::Location> current;
+    for (std::size_t i = 0; i < source_.tokens.size(); ++i) {
+        const language::Token& token = source_.tokens[i];
+        const language::Location where = token.location;
+        const auto start_line = [&] {
+            const std::string file = language::preprocessor::quote(source_.files.at(where.file));
+            text += fmt::format("\n#line {} {}\n", where.line, file);
+        };
+        if (current && current->file == where.file && where.line - current->line <= max_blank_lines) {
+            text.append(where.line - current->line, '\n');
+        } else {
+            start_line();
+        }
+        current = where;
+        if (const auto inserted = inserted_.find(i); inserted != inserted_.end()) text += inserted->second;
+        if (token.kind == language::TokenKind::pragma) {
+            if (!text.ends_with('\n')) start_line();
+            text += fmt::format("#pragma {}\n", token.text);
+            current.reset();
+        } else if (!removed_.contains(i)) {
+            text.append(token.text) += ' ';
+        }
+    }
+    return text + '\n';
+}
+
+}  // namespace rondo::backend::opencl

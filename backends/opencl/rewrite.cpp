@@ -1,0 +1,268 @@
+#include "backends/opencl/rewrite.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "backends/opencl/edited_source.hpp"
+#include "embedded_files.hpp"
+
+namespace rondo::backend::opencl {
+namespace {
+
+using language::FunctionOutline;
+using language::TokenKind;
+using language::TokenSpan;
+
+// The prelude has a `__rondo_` twin of each of these. Those of the first list take the piece.
+constexpr std::array<std::string_view, 7> range_functions = {
+    "get_work_dim",   "get_global_id",     "get_group_id",        "get_global_size",
+    "get_num_groups", "get_global_offset", "get_global_linear_id"};
+constexpr std::array<std::string_view, 4> local_range_functions = {"get_local_id", "get_local_size",
+                                                                   "get_enqueued_local_size", "get_local_linear_id"};
+
+template <class Words>
+bool is_one_of(std::string_view word, const Words& words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+bool takes_offset(const Parameter& parameter) {
+    return parameter.kind == ParameterKind::global_pointer || parameter.kind == ParameterKind::constant_pointer;
+}
+
+/// Whether a driver might have a macro of this name that the source does not mean. The source's own macros are gone,
+/// so the name is a variable or the like. A driver's macros in lower case are mostly its built-in functions.
+bool must_not_be_macro(std::string_view name) {
+    constexpr std::array<std::string_view, 6> left_to_driver = {"INFINITY", "NAN",       "HUGE_VALF",
+                                                                "HUGE_VAL", "FP_ILOGB0", "FP_ILOGBNAN"};
+    constexpr std::array<std::string_view, 4> lower_case = {"linux", "unix", "i386", "kernel_exec"};
+    if (name.starts_with('_') || name.starts_with("CLK_") || name.starts_with("ATOMIC_")) return false;
+    if (name.starts_with("cl_khr_") || is_one_of(name, lower_case)) return true;
+    return !is_one_of(name, left_to_driver) && std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+/// A name and a parenthesised list within a body.
+struct CallSite {
+    std::size_t name = 0;
+    TokenSpan arguments;
+};
+
+class DriverRewriter {
+public:
+    DriverRewriter(const language::Source& source, const language::Outline& outline)
+        : tokens_(source.tokens), functions_(outline.functions), edits_(source) {
+        for (const Signature& kernel : outline.kernels) kernels_[kernel.name] = &kernel;
+        for (const FunctionOutline& function : functions_) {
+            calls_.push_back(function.body ? find_calls(*function.body) : std::vector<CallSite>());
+            if (function.body) defined_.insert(text(function.name));
+        }
+        find_helpers_with_piece();
+        find_typedefs();
+    }
+
+    std::string run() {
+        for (std::size_t i = 0; i < functions_.size(); ++i) {
+            const FunctionOutline& function = functions_[i];
+            add_parameters(text(function.name), function.parameter_list);
+            const Signature* kernel = kernel_named(text(function.name));
+            if (kernel != nullptr && function.body) add_prologue(function, *kernel);
+            for (const CallSite& call : calls_[i]) rewrite_call(call);
+        }
+        return std::string(embedded_files().at("kernels/backends/opencl_prelude.cl")) + undefines() + edits_.print();
+    }
+
+private:
+    std::string_view text(std::size_t token) const {
+        return token < tokens_.size() && tokens_[token].kind != TokenKind::pragma ? tokens_[token].text
+                                                                                  : std::string_view();
+    }
+
+    bool is_identifier(std::size_t token) const {
+        return token < tokens_.size() && tokens_[token].kind == TokenKind::identifier;
+    }
+
+    const Signature* kernel_named(std::string_view name) const {
+        const auto found = kernels_.find(name);
+        return found == kernels_.end() ? nullptr : found->second;
+    }
+
+    // Reading
+
+    /// Whether a token is a type's name or a keyword that no expression follows.
+    bool is_word_before_declarator(std::size_t token) const {
+        constexpr std::array<std::string_view, 6> before_expression = {"return", "else",   "do",
+                                                                       "case",   "sizeof", "vec_step"};
+        return is_identifier(token) && !is_one_of(text(token), before_expression);
+    }
+
+    std::vector<CallSite> find_calls(TokenSpan body) const {
+        std::vector<CallSite> calls;
+        std::vector<std::size_t> open;
+        for (std::size_t i = body.begin; i < body.end; ++i) {
+            if (text(i) == "(") open.push_back(i);
+            if (text(i) != ")" || open.empty()) continue;
+            if (is_identifier(open.back() - 1)) calls.push_back({open.back() - 1, {open.back() + 1, i}});
+            open.pop_back();
+        }
+        return calls;
+    }
+
+    /// Those that call a work-item function, a kernel, or another such helper.
+    void find_helpers_with_piece() {
+        std::multimap<std::string_view, std::string_view> callers;
+        for (std::size_t i = 0; i < functions_.size(); ++i) {
+            for (const CallSite& call : calls_[i]) callers.emplace(text(call.name), text(functions_[i].name));
+        }
+        std::vector<std::string_view> needy;
+        for (const auto& [name, kernel] : kernels_) needy.push_back(name);
+        for (const std::string_view name : range_functions) {
+            if (!defined_.contains(name)) needy.push_back(name);
+        }
+        while (!needy.empty()) {
+            auto [call, end] = callers.equal_range(needy.back());
+            needy.pop_back();
+            for (; call != end; ++call) {
+                const std::string_view caller = call->second;
+                if (!kernels_.contains(caller) && helpers_with_piece_.insert(caller).second) needy.push_back(caller);
+            }
+        }
+    }
+
+    /// Those at the top level, apart from arrays.
+    void find_typedefs() {
+        std::size_t depth = 0;
+        std::size_t declaration = 0;
+        bool in_typedef = false;
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (text(i) == "{") ++depth;
+            if (text(i) == "}" && depth > 0) --depth;
+            if (depth > 0) continue;
+            if (text(i) == ";" || (text(i) == "}" && !in_typedef)) {
+                declaration = i + 1;
+                in_typedef = false;
+            } else if (text(i) == "typedef") {
+                in_typedef = true;
+            } else if (in_typedef && is_identifier(i) &&
+                       (text(i + 1) == ";" || text(i + 1) == "," || text(i + 1) == ")" ||
+                        text(i + 1) == "__attribute__")) {
+                typedefs_.emplace(text(i), TokenSpan{declaration, i});
+            }
+        }
+    }
+
+    // Editing
+
+    void append_to_list(TokenSpan list, std::string_view item) {
+        const bool is_void = list.end == list.begin + 1 && text(list.begin) == "void";
+        if (is_void) edits_.remove(list.begin);
+        edits_.insert_before(list.end, fmt::format("{}{}", is_void || list.begin == list.end ? "" : ", ", item));
+    }
+
+    void add_parameters(std::string_view function, TokenSpan list) {
+        if (const Signature* kernel = kernel_named(function)) {
+            std::string hidden;
+            for (std::size_t i = 0; i < kernel->parameters.size(); ++i) {
+                if (takes_offset(kernel->parameters[i])) hidden += fmt::format("ulong __rondo_offset{}, ", i);
+            }
+            append_to_list(list, hidden + "__rondo_range_piece __rondo_range");
+        } else if (helpers_with_piece_.contains(function)) {
+            append_to_list(list, "const __rondo_range_piece* __rondo_piece");
+        }
+    }
+
+    void rewrite_call(const CallSite& call) {
+        const std::string_view name = text(call.name);
+        if (is_word_before_declarator(call.name - 1)) {
+            add_parameters(name, call.arguments);  // A prototype within a body.
+        } else if (const Signature* kernel = kernel_named(name)) {
+            std::string hidden;
+            for (const Parameter& parameter : kernel->parameters) hidden += takes_offset(parameter) ? "0, " : "";
+            append_to_list(call.arguments, hidden + "*__rondo_piece");
+        } else if (helpers_with_piece_.contains(name)) {
+            append_to_list(call.arguments, "__rondo_piece");
+        } else if (!defined_.contains(name) &&
+                   (is_one_of(name, range_functions) || is_one_of(name, local_range_functions))) {
+            edits_.remove(call.name);
+            edits_.insert_before(call.name, fmt::format("__rondo_{}", name));
+            if (is_one_of(name, range_functions)) append_to_list(call.arguments, "__rondo_piece");
+        }
+    }
+
+    /// The offsets are added to the parameters themselves, so that a `restrict` on one still counts.
+    void add_prologue(const FunctionOutline& function, const Signature& kernel) {
+        std::string prologue = "const __rondo_range_piece* const __rondo_piece = &__rondo_range;";
+        if (!kernel.uses_groups) prologue += " if (__rondo_is_padding(__rondo_piece)) return;";
+        for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+            const language::ParameterOutline& parameter = function.parameters.at(i);
+            if (!takes_offset(kernel.parameters[i]) || !parameter.name) continue;
+            make_assignable({parameter.tokens.begin, *parameter.name});
+            const bool global = kernel.parameters[i].kind == ParameterKind::global_pointer;
+            prologue += fmt::format(" {0} = ({1} void*)(({1} char*){0} + __rondo_offset{2});", text(*parameter.name),
+                                    global ? "__global" : "__constant", i);
+        }
+        // These pragmas count only at the very start of a block.
+        const auto opens_block = [](const language::Token& token) {
+            return token.kind == TokenKind::pragma &&
+                   (token.text.starts_with("OPENCL ") || token.text.starts_with("STDC ") ||
+                    token.text.starts_with("clang fp "));
+        };
+        std::size_t start = function.body.value_or(TokenSpan()).begin;
+        while (opens_block(tokens_[start])) ++start;
+        edits_.insert_before(start, prologue);
+    }
+
+    /// Removes each `const` that applies to a pointer itself. `declaration` ends at the pointer's name.
+    void make_assignable(TokenSpan declaration) {
+        if (text(declaration.end + 1) == "[") {
+            // An array parameter is a pointer with the qualifiers in its brackets.
+            for (std::size_t i = declaration.end + 2; is_identifier(i); ++i) {
+                if (text(i) == "const") edits_.remove(i);
+            }
+            return;
+        }
+        for (std::optional<TokenSpan> next = declaration; next;) {
+            const TokenSpan span = *std::exchange(next, std::nullopt);
+            for (std::size_t i = span.end; i-- > span.begin;) {
+                if (text(i) == "*") return;
+                if (text(i) == "const" || text(i) == "__const") edits_.remove(i);
+                const auto type = typedefs_.find(text(i));
+                if (type != typedefs_.end() && type->second.end < span.begin) next = type->second;
+            }
+        }
+    }
+
+    std::string undefines() const {
+        std::set<std::string_view> names;
+        for (const auto& [name, kernel] : kernels_) names.insert(name);  // The host asks for them by name.
+        for (const language::Token& token : tokens_) {
+            if (token.kind == TokenKind::identifier && must_not_be_macro(token.text)) names.insert(token.text);
+        }
+        std::string lines;
+        for (const std::string_view name : names) lines += fmt::format("#undef {}\n", name);
+        return lines;
+    }
+
+    const std::vector<language::Token>& tokens_;
+    const std::vector<FunctionOutline>& functions_;
+    EditedSource edits_;
+    std::vector<std::vector<CallSite>> calls_;  ///< Of each function.
+    std::map<std::string_view, const Signature*> kernels_;
+    std::set<std::string_view> defined_;
+    std::set<std::string_view> helpers_with_piece_;
+    std::map<std::string_view, TokenSpan> typedefs_;  ///< From the start of the declaration to the name.
+};
+
+}  // namespace
+
+std::string rewrite(const language::Source& source, const language::Outline& outline) {
+    return DriverRewriter(source, outline).run();
+}
+
+}  // namespace rondo::backend::opencl
