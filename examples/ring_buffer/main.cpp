@@ -1,0 +1,75 @@
+// Writes the mean of the last N frames of a video, which stay on the device in a ring.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <csignal>
+#include <cstdint>
+#include <cstdio>
+#include <exception>
+#include <rondo/rondo.hpp>
+#include <string>
+
+#include "embedded_files.hpp"
+#include "y4m.hpp"
+
+namespace {
+
+void average_frames(const std::string& input_path, const std::string& output_path, int depth) {
+    y4m::Reader input(input_path);
+    const std::size_t frame_size = input.header().frame_size;
+
+    const rondo::Device device = rondo::Device::open();
+    const rondo::Queue queue(device);
+    const rondo::Program program(device, example::embedded_files().at("mean.cl"),
+                                 {.defines = {{"FRAMES", std::to_string(depth)}}});
+    const rondo::Kernel mean = program.kernel("mean");
+
+    // The loop below reuses this memory, and copies nothing on the host.
+    const rondo::HostPool<std::uint8_t> pool(device, frame_size, {.alignment = 16, .padding = 16});
+    rondo::Ring<std::uint8_t> ring(queue, depth, frame_size);
+    rondo::Readback<std::uint8_t> results(queue, /*depth=*/2, frame_size);
+
+    y4m::Writer output(output_path, input);
+    const auto start = std::chrono::steady_clock::now();
+    while (true) {
+        const rondo::HostView<std::uint8_t> frame = pool.acquire();
+        if (!input.read(frame.span())) break;
+        ring.push(frame);  // The upload overlaps the kernels and downloads of earlier frames.
+
+        if (results.full()) output.write(results.pop().span());
+        const auto window = ring.window();
+        queue.launch(mean, {frame_size}, window.frames, window.index, results.next());
+        results.submit();
+    }
+    while (!results.empty()) output.write(results.pop().span());
+    output.close();
+    input.check_ending();
+
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    fmt::print(stderr, "{} frames of {}x{}, {:.1f} frames/s, on {} ({})\n", input.frames_read(), input.header().width,
+               input.header().height, static_cast<double>(input.frames_read()) / time.count(), device.info().name,
+               to_string(device.info().backend));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    int depth = 3;
+    std::string input;
+    std::string output;
+    CLI::App app("Writes the mean of the last N frames of a video.");
+    app.add_option("--frames", depth, "N (default: 3)")->check(CLI::Range(1, 256));
+    app.add_option("INPUT", input, "A Y4M file, or - for standard input: 8-bit 4:2:0, 4:2:2, 4:4:4 or grey")
+        ->required();
+    app.add_option("OUTPUT", output, "A Y4M file, or - for standard output")->required();
+    CLI11_PARSE(app, argc, argv);
+
+    std::signal(SIGPIPE, SIG_IGN);  // A closed pipe is a write error like any other.
+    average_frames(input, output, depth);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "ring_buffer: %s\n", error.what());
+    return 1;
+}
