@@ -10,11 +10,14 @@ namespace rondo::language::preprocessor {
 constexpr std::size_t max_source_bytes = std::size_t{16} << 20;
 /// In one line or statement, in all macro definitions together, and in the result.
 constexpr std::size_t max_tokens = 1'000'000;
+/// In the source and its headers together, with directives and skipped text.
+constexpr std::size_t max_tokens_read = 1'500'000;
+constexpr std::size_t max_directives = 100'000;
 constexpr std::size_t max_includes = 10'000;
 constexpr std::size_t max_parameters = 256;  ///< Of a macro.
 /// Of headers, of macros within macros, and of the operators of an `#if`.
 constexpr std::size_t max_nesting = 200;
 /// Tokens copied while macros are expanded. One that passes through several macros is copied a few times by each.
-constexpr std::size_t max_expansion_steps = 12'000'000;
+constexpr std::size_t max_expansion_steps = 6'000'000;
 
 }  // namespace rondo::language::preprocessor

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
+#include <utility>
 
 #include "language/preprocessor/wave_engine.hpp"
 
@@ -63,6 +65,7 @@ private:
             } else if (rest_.empty() || !rest_.front().is("...")) {
                 fail("a parameter's name is missing");
             }
+            names_.insert(parameter);
             if (accept("...")) {
                 variadic_name_ = parameter;  // GNU C lets it have a name.
                 parameters.emplace_back(wave::T_ELLIPSIS, "...");
@@ -71,11 +74,6 @@ private:
             parameters.emplace_back(wave::T_IDENTIFIER, parameter);
         } while (accept(","));
         if (!accept(")")) fail("the parameters need a closing ')'");
-    }
-
-    bool is_parameter(const Lexeme& lexeme) const {
-        return lexeme.is_identifier() && (lexeme.text == variadic_name_ ||
-                                          std::ranges::count(parameters, lexeme.text, &WaveToken::get_value) > 0);
     }
 
     void read_body() {
@@ -92,7 +90,8 @@ private:
             } else if (lexeme.is("##")) {
                 body.emplace_back(wave::T_POUND_POUND, "##");
             } else if (lexeme.is("#") && has_parameters) {
-                if (i + 1 == rest_.size() || !is_parameter(rest_[i + 1])) fail("'#' needs a parameter after it");
+                if (i + 1 == rest_.size() || !names_.contains(rest_[i + 1].text))
+                    fail("'#' needs a parameter after it");
                 body.emplace_back(wave::T_POUND, "#");
             } else if (lexeme.text == variadic_name_) {
                 body.emplace_back(wave::T_IDENTIFIER, "__VA_ARGS__");
@@ -105,6 +104,7 @@ private:
 
     const Lexeme& name_;
     std::span<const Lexeme> rest_;
+    std::set<std::string> names_;  ///< Of the parameters.
     std::string variadic_name_;
 };
 

@@ -131,9 +131,20 @@ private:
         }
     }
 
+    void count_line(const Lexemes& line) {
+        tokens_read_ += line.size();
+        directives_read_ += line.front().is("#") ? 1 : 0;
+        if (tokens_read_ > max_tokens_read || directives_read_ > max_directives) {
+            throw Fault{line.front().location,
+                        fmt::format("the source and its headers have more than {} tokens or {} directives; split them",
+                                    max_tokens_read, max_directives)};
+        }
+    }
+
     void read(std::string_view text, const Origin& origin, std::uint32_t index) {
         OpenFile file{origin, Lexer(text, index), {}};
         for (Lexemes line; file.lexer.read_line(line);) {
+            count_line(line);
             if (!line.front().is("#")) {
                 if (file.active()) add_text(line);
             } else if (line.size() > 1) {
@@ -366,6 +377,8 @@ private:
     Lexemes pending_;
     std::size_t open_parentheses_ = 0;
     std::size_t bytes_read_ = 0;
+    std::size_t tokens_read_ = 0;
+    std::size_t directives_read_ = 0;
     std::size_t includes_ = 0;
     std::size_t include_depth_ = 0;
 };
