@@ -121,6 +121,7 @@ private:
             for (const CallSite& call : calls_[i]) callers.emplace(text(call.name), text(functions_[i].name));
         }
         std::vector<std::string_view> needy;
+        needy.reserve(kernels_.size() + range_functions.size());
         for (const auto& [name, kernel] : kernels_) needy.push_back(name);
         for (const std::string_view name : range_functions) {
             if (!defined_.contains(name)) needy.push_back(name);

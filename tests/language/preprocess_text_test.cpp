@@ -60,6 +60,7 @@ BOOST_AUTO_TEST_CASE(tokens_have_kinds) {
     using enum rondo::language::TokenKind;
     const auto source = rondo::language::preprocess("#define M(x) x ## 1 1 ## f 'c' #x +\nM(a)\n#pragma p", {}, {});
     std::vector<rondo::language::TokenKind> kinds;
+    kinds.reserve(source.tokens.size());
     for (const auto& token : source.tokens) kinds.push_back(token.kind);
     BOOST_TEST((kinds == std::vector{identifier, number, character, string, punctuator, pragma}));
 }

@@ -32,7 +32,7 @@ bool interpret_pragma(Context& /*context*/, const WaveToken& /*pragma*/, Iterato
 /// The functions that read the table are never instantiated.
 struct NoPredefinedMacros {
     using static_macros = boost::wave::util::predefined_macros::static_macros;
-    struct dynamic_macros {
+    struct dynamic_macros {  // NOLINT(readability-identifier-naming): Wave's name
         const char* name;
         boost::wave::token_id token_id;
         std::string (NoPredefinedMacros::*generator)() const;
@@ -74,6 +74,7 @@ struct boost::wave::util::impl::gen_unput_queue_iterator<rondo::language::prepro
     }
 };
 
+// NOLINTNEXTLINE(readability-identifier-naming): Wave's name
 #define predefined_macros rondo::language::preprocessor::NoPredefinedMacros
 #include <boost/wave/util/cpp_macromap.hpp>
 #undef predefined_macros

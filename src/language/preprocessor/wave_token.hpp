@@ -27,7 +27,7 @@ class TokenMeter {
 public:
     explicit TokenMeter(std::size_t characters) : weight_(1 + characters / characters_per_token) { add(); }
     TokenMeter(const TokenMeter& other) : weight_(other.weight_) { add(); }
-    ~TokenMeter() { alive_ -= weight_; }
+    ~TokenMeter() { tokens_alive -= weight_; }
 
     TokenMeter& operator=(const TokenMeter& other) {
         TokenMeter copy(other);
@@ -35,19 +35,19 @@ public:
         return *this;
     }
 
-    static void restart() { made_ = 0; }
+    static void restart() { tokens_made = 0; }
 
 private:
     static constexpr std::size_t characters_per_token = 32;
 
     void add() const {
-        made_ += weight_;
-        if (made_ > max_expansion_steps || alive_ + weight_ > max_tokens) throw ExpansionTooLarge{};
-        alive_ += weight_;
+        tokens_made += weight_;
+        if (tokens_made > max_expansion_steps || tokens_alive + weight_ > max_tokens) throw ExpansionTooLarge{};
+        tokens_alive += weight_;
     }
 
-    static inline thread_local std::size_t alive_ = 0;
-    static inline thread_local std::size_t made_ = 0;
+    static inline thread_local std::size_t tokens_alive = 0;
+    static inline thread_local std::size_t tokens_made = 0;
     std::size_t weight_;
 };
 
@@ -146,7 +146,7 @@ public:
         const std::string text(first, last);
         if (text.starts_with("/*") || text.starts_with("//")) throw UnreadablePaste{};
         const Lexemes lexemes = lex(text, {});
-        for (auto lexeme = lexemes.rbegin(); lexeme != lexemes.rend(); ++lexeme) reversed_.emplace_back(*lexeme);
+        reversed_ = std::vector<WaveToken>(lexemes.rbegin(), lexemes.rend());
     }
 
     const WaveToken& operator*() const { return reversed_.back(); }
