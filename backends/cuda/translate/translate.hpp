@@ -19,7 +19,8 @@ language::FeatureMacros feature_macros(int architecture);
 
 /// Translates OpenCL C. Each kernel becomes an `extern "C"` entry point that takes, for each parameter in order:
 /// a device pointer for a `global` or `constant` pointer; a 32-bit byte offset into dynamic shared memory for a `local`
-/// one; a CudaImage for an image; 32 sampler bits for a sampler; else the value in OpenCL's layout. A RangePiece follows.
+/// one; a CudaImage for an image; 32 sampler bits for a sampler; else the value in OpenCL's layout. A RangePiece
+/// follows.
 ///
 /// @throws CompileError for what is not valid OpenCL C, or cannot be translated.
 Translation translate(const language::Source& source);

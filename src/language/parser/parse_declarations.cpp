@@ -254,6 +254,10 @@ void Parser::define_function(Function& function, const Declarator& declarator) {
     unit_.outlines[outline].body = {opening + 1, closing};
     function.definition = unit_.outlines[outline];
     unit_.definitions.push_back(&function);
+    if (depth_ == ParseDepth::whole) {
+        tokens_.rewind(opening);
+        parse_body(function);
+    }
 }
 
 void Parser::check_kernel(const Function& kernel) const {

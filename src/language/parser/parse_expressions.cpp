@@ -76,8 +76,11 @@ Parser::Node Parser::parse_conditional() {
 
     const Nested nested(*this);
     const Location where = tokens_.take().location;
-    // GNU's `a ?: b` evaluates `a` once.
-    if (tokens_.at(":") && test->has_effects) source_.fail(where, "'?:' needs a middle operand after a side effect");
+    // GNU's `a ?: b` becomes `a ? a : b`, so `a` must be safe and cheap to repeat.
+    constexpr unsigned max_repeated_height = 12;
+    if (tokens_.at(":") && (test->has_effects || test->height > max_repeated_height)) {
+        source_.fail(where, "'?:' without a middle operand needs a simple condition; put it in a variable");
+    }
     const Node then = tokens_.at(":") ? test : parse_expression();
     tokens_.expect(":");
     return typing_.conditional(test, then, parse_conditional(), where);
@@ -183,7 +186,13 @@ Parser::Node Parser::parse_primary() {
     if (tokens_.accept("false")) return typing_.integer(Scalar::boolean, token.location, 0);
     if (at_name()) return parse_identifier();
     if (!tokens_.accept("(")) tokens_.fail_expecting("an expression");
-    const Node inner = parse_expression();
+    if (at_name() && tokens_.peek(1).text == ")" && tokens_.peek(2).text == "(") {
+        // `(max)(a, b)`
+        const Token& name = tokens_.take();
+        tokens_.take();
+        return parse_call(name);
+    }
+    const Node inner = tokens_.at("{") ? parse_statement_expression() : parse_expression();
     tokens_.expect(")");
     return inner;
 }
@@ -196,7 +205,11 @@ Parser::Node Parser::parse_identifier() {
         return typing_.constant(symbol->enumerator->type, name.location, symbol->enumerator->values);
     }
     if (find_type(name.text)) source_.fail(name.location, fmt::format("'{}' is a type, not a value", name.text));
+    if (tokens_.at("(")) return parse_call(name);
     if (symbol != nullptr) source_.fail(name.location, "OpenCL C has no pointers to functions");
+    if ((name.text == "__func__" || name.text == "__FUNCTION__") && body_.function != nullptr) {
+        return typing_.string(body_.function->name, name.location);
+    }
     source_.fail(name.location, fmt::format("'{}' is not declared", name.text));
 }
 

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <utility>
 
+#include "language/parser/call_order.hpp"
+
 namespace rondo::language {
 namespace {
 
@@ -32,6 +34,7 @@ std::optional<std::size_t> pragma_number(std::string_view word) {
 Unit parse(const Source& source, ParseDepth depth) {
     Unit unit;
     Parser(source, depth, unit).parse_unit();
+    if (depth == ParseDepth::whole) unit.call_order = order_by_calls(source, unit);
     return unit;
 }
 

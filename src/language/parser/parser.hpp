@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "language/parser/overloads.hpp"
 #include "language/parser/syntax.hpp"
 #include "language/parser/token_cursor.hpp"
 #include "language/parser/typing.hpp"
@@ -114,6 +115,7 @@ private:
         std::map<std::string_view, Label> labels;
         std::vector<Switch> switches;
         unsigned loops = 0;
+        bool in_expression = false;  ///< Inside `({ ... })`, which no jump may enter or leave.
     };
 
     /// Counts one level of recursion while it lives.
@@ -224,6 +226,39 @@ private:
     Node parse_integer_constant(std::string_view what);
     std::size_t parse_size(std::string_view what);
 
+    // parse_calls.cpp
+    Node parse_call(const Token& name);
+    /// Returns null if `name` is not one of the compilers' own `__builtin_` forms.
+    Node accept_compiler_builtin(const Token& name);
+    Node parse_offsetof(Location where);
+    Node call_overload(const Token& name, const Overload& overload, std::vector<Node> arguments);
+    Node call_printf(const Token& name, std::vector<Node> arguments);
+
+    // parse_statements.cpp
+    Statement* new_statement(StatementKind kind, Location where);
+    void parse_body(Function& function);
+    Statement* parse_block();
+    const Statement* parse_statement();
+    const Statement* parse_unlabeled_statement();
+    /// A statement that is the branch or the body of another.
+    const Statement* parse_substatement();
+    /// A declaration or an expression.
+    const Statement* parse_simple_statement();
+    const Statement* parse_declaration_statement();
+    const Statement* accept_label();
+    const Statement* parse_case_label();
+    Label& label_named(const Token& name);
+    void check_labels() const;
+    Node parse_condition();
+    const Statement* parse_if();
+    const Statement* parse_switch();
+    const Statement* parse_loop(std::optional<std::size_t> unroll);
+    const Statement* parse_jump();
+    const Statement* parse_return();
+    const Statement* parse_assembly();
+    Node parse_assembly_operand(bool is_output);
+    Node parse_statement_expression();
+
     const Source& source_;
     ParseDepth depth_;
     Unit& unit_;
@@ -233,6 +268,7 @@ private:
     unsigned nesting_ = 0;
     std::vector<std::size_t> pack_limits_ = {0};
     Body body_;
+    std::unordered_map<std::string_view, std::vector<Overload>> builtins_;  ///< Those named so far.
 };
 
 }  // namespace rondo::language

@@ -80,6 +80,7 @@ struct Function {
     bool is_kernel = false;
     bool overloadable = false;
     bool noinline = false;
+    bool has_labels = false;  ///< Of `goto` or `switch`.
     std::optional<std::array<std::size_t, 3>> required_group_size;
     std::optional<FunctionOutline> definition;
     const Statement* body = nullptr;       ///< Null in an outline.
@@ -193,6 +194,7 @@ struct Unit {
 
     std::vector<FunctionOutline> outlines;     ///< Every prototype and definition, in source order.
     std::vector<const Function*> definitions;  ///< In source order.
+    std::vector<const Function*> call_order;   ///< The kernels and all that they call, each after its callees.
     std::vector<std::string> local_typedefs;   ///< The names of the types that involve `local` memory.
 };
 
