@@ -33,6 +33,14 @@ __RONDO_INLINE size_t __rondo_pick(uint dimension, ulong x, ulong y, ulong z, ul
 }
 
 __RONDO_INLINE bool __rondo_is_padding(const __rondo_range_piece* piece) {
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__) || defined(__riscv)
+    // On a CPU a group is a loop over its work-items. A test that is the same for all of them is moved out of that
+    // loop, which can then be vectorised; the test below would prevent that.
+    const bool whole_group = ((get_group_id(0) + 1) * get_local_size(0) <= piece->items[0]) &
+                             ((get_group_id(1) + 1) * get_local_size(1) <= piece->items[1]) &
+                             ((get_group_id(2) + 1) * get_local_size(2) <= piece->items[2]);
+    if (whole_group) return false;
+#endif
     return (get_global_id(0) >= piece->items[0]) | (get_global_id(1) >= piece->items[1]) |
            (get_global_id(2) >= piece->items[2]);
 }
