@@ -17,13 +17,23 @@ target_compile_features(rondo_objects PUBLIC cxx_std_20)
 target_include_directories(rondo_objects PUBLIC ${root}/include ${root}/src ${root})
 target_include_directories(rondo_objects SYSTEM PRIVATE ${RONDO_XXHASH_INCLUDE_DIR})
 target_link_libraries(rondo_objects PUBLIC Threads::Threads ${private_libraries})
-target_compile_definitions(rondo_objects
-    PUBLIC RONDO_HAS_CUDA=$<BOOL:${RONDO_HAS_CUDA}>
-    PRIVATE RONDO_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(rondo_objects PUBLIC RONDO_HAS_CUDA=$<BOOL:${RONDO_HAS_CUDA}>)
 if(RONDO_HAS_CUDA)
     target_include_directories(rondo_objects SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
     target_compile_definitions(rondo_objects PRIVATE RONDO_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 endif()
+
+file(GLOB_RECURSE compiler_files CONFIGURE_DEPENDS ${root}/src/language/* ${root}/backends/* ${root}/kernels/backends/*)
+set(build_id ${CMAKE_CURRENT_BINARY_DIR}/generated/build_id.hpp)
+add_custom_command(
+    OUTPUT ${build_id}
+    COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} "-DFILES=${compiler_files}" -DOUTPUT=${build_id}
+            -P ${root}/cmake/build_id.cmake
+    DEPENDS ${compiler_files} ${root}/cmake/build_id.cmake
+    COMMENT "Naming this build for the kernel cache"
+    VERBATIM)
+target_sources(rondo_objects PRIVATE ${build_id})
+target_include_directories(rondo_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 add_library(rondo $<TARGET_OBJECTS:rondo_objects>)
 add_library(rondo::rondo ALIAS rondo)

@@ -35,7 +35,7 @@ public:
     const Device& device() const { return device_; }
     /// @throws InvalidArgument, listing the kernels, if there is none of that name.
     Kernel kernel(std::string_view name) const;
-    /// Of every kernel, in source order.
+    /// Of every kernel, in source order. A native program lists none.
     const std::vector<Signature>& signatures() const;
 
     friend bool operator==(const Program&, const Program&) = default;

@@ -3,7 +3,6 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <tuple>
@@ -19,18 +18,13 @@
 #include "rondo/host_view.hpp"
 #include "rondo/image.hpp"
 #include "rondo/kernel.hpp"
+#include "rondo/queue_options.hpp"
 #include "rondo/range.hpp"
 
 namespace rondo {
 
 template <Element T>
 class Binding;
-
-enum class Priority : std::uint8_t { normal, high };
-
-struct QueueOptions {
-    Priority priority = Priority::normal;  ///< A hint: see DeviceInfo::has_priorities.
-};
 
 namespace detail {
 
@@ -217,8 +211,8 @@ private:
                           Pitch to_pitch) const;
     void copy_region(const DeviceSpan& from, const DeviceSpan& to, const Extent& region, Pitch from_pitch,
                      Pitch to_pitch) const;
-    Event upload_image(HostSpan from, const Image& to, Pitch pitch) const;
-    Event download_image(const Image& from, HostSpan to, Pitch pitch) const;
+    Event upload_image(const HostSpan& from, const Image& to, Pitch pitch) const;
+    Event download_image(const Image& from, const HostSpan& to, Pitch pitch) const;
     void copy_to_image(const DeviceSpan& from, const Image& to) const;
     void copy_from_image(const Image& from, const DeviceSpan& to) const;
     DeviceSpan lease(std::size_t count, std::size_t element_size) const;

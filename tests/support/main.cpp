@@ -1,5 +1,15 @@
 #include <boost/test/unit_test.hpp>
+#include <cstdlib>
+
+#include "support/device_test.hpp"
 
 int main(int argc, char** argv) {
-    return boost::unit_test::unit_test_main([] { return true; }, argc, argv);
+    // The user's own cache is left alone, and the tests' counts of compilations do not depend on earlier runs.
+    setenv("RONDO_CACHE_DIR", "off", 0);
+    return boost::unit_test::unit_test_main(
+        [] {
+            rondo::test::register_device_tests();
+            return true;
+        },
+        argc, argv);
 }

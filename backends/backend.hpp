@@ -1,0 +1,205 @@
+#pragma once
+
+// What a back end implements. Everything counts bytes, and has been validated by the core: no size is zero, and no
+// range leaves its memory. Objects may be used from any thread and destroyed in any order; a failure is a rondo::Error.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backends/launch_abi.hpp"
+#include "language/outline.hpp"
+#include "language/preprocess.hpp"
+#include "rondo/advice.hpp"
+#include "rondo/device_info.hpp"
+#include "rondo/extent.hpp"
+#include "rondo/image_format.hpp"
+#include "rondo/image_shape.hpp"
+#include "rondo/queue_options.hpp"
+#include "rondo/signature.hpp"
+
+namespace rondo::backend {
+
+/// A resource of the driver's. Destroying one may wait for the device.
+class Object {
+public:
+    Object() = default;
+    Object(const Object&) = delete;
+    Object& operator=(const Object&) = delete;
+    virtual ~Object() = default;
+};
+
+class Memory : public Object {
+public:
+    /// Two memories share bytes where their spaces are equal and their addresses meet.
+    const void* space = nullptr;
+    std::uint64_t address = 0;
+};
+
+class HostMemory : public Object {
+public:
+    void* data = nullptr;
+};
+
+struct ImageDescription {
+    ImageFormat format;
+    ImageShape shape;
+    Extent extent;  ///< An array's layers are its last dimension.
+};
+
+class Image : public Object {};
+
+/// A point in a stream.
+class Marker : public Object {
+public:
+    /// Both throw DeviceError if the work before it failed.
+    virtual bool reached() const = 0;
+    virtual void wait() const = 0;
+    virtual double seconds_since(const Marker& start) const = 0;
+};
+
+class Function : public Object {
+public:
+    /// For a native kernel, only the sizes of its parameters are known.
+    Signature signature;
+    std::size_t max_group_size = 0;
+    std::size_t local_memory = 0;
+};
+
+class Module : public Object {
+public:
+    virtual std::unique_ptr<Function> function(const Signature& signature) const = 0;
+    /// What Context::load takes.
+    virtual std::string binary() const = 0;
+};
+
+/// A block of rows and slices. The pitches that go with it are never zero, and a slice's is a multiple of a row's.
+struct Box {
+    std::size_t row_bytes = 0;
+    std::size_t rows = 1;
+    std::size_t slices = 1;
+
+    bool linear() const { return rows == 1 && slices == 1; }
+};
+
+struct Place {
+    const Memory* memory = nullptr;
+    std::size_t offset = 0;
+    Pitch pitch;
+};
+
+struct HostPlace {
+    std::byte* data = nullptr;
+    Pitch pitch;
+};
+
+struct Argument {
+    ParameterKind kind = ParameterKind::value;  ///< A `constant` pointer is passed as a `global` one.
+    const Memory* memory = nullptr;             ///< Null for a null pointer.
+    const Image* image = nullptr;
+    const void* value = nullptr;  ///< For a sampler, its 32 bits.
+    std::size_t offset = 0;       ///< Into `memory`, or into the launch's local memory.
+    std::size_t bytes = 0;        ///< Of the value, or of the local memory.
+};
+
+struct Launch {
+    const Function* function = nullptr;
+    std::span<const Argument> arguments;
+    std::array<std::size_t, 3> groups{};
+    std::array<std::size_t, 3> group_size{};
+    std::size_t local_bytes = 0;
+    const RangePiece* piece = nullptr;  ///< Null for a native kernel.
+};
+
+/// An in-order queue, which starts its work without a further call. The core queues on it from one thread at a time.
+class Stream : public Object {
+public:
+    virtual std::unique_ptr<Marker> upload(HostPlace from, Place to, Box box) = 0;
+    virtual std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) = 0;
+    virtual void copy(Place from, Place to, Box box) = 0;
+    /// `pattern` has 1, 2 or 4 bytes, and the address and `bytes` are multiples of that.
+    virtual void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) = 0;
+
+    virtual std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) = 0;
+    virtual std::unique_ptr<Marker> download_image(const Image& from, HostPlace to) = 0;
+    virtual void copy_to_image(Place packed, const Image& to) = 0;
+    virtual void copy_from_image(const Image& from, Place packed) = 0;
+
+    /// The host may use the result once the stream has run this far.
+    virtual void* map(const Memory& shared, std::size_t bytes) = 0;
+    virtual void unmap(const Memory& shared, void* data) = 0;
+
+    virtual void launch(const Launch& launch) = 0;
+
+    virtual std::unique_ptr<Marker> mark() = 0;
+    /// `marker` is of the same context.
+    virtual void wait(const Marker& marker) = 0;
+    virtual void finish() = 0;
+};
+
+/// Only where DeviceInfo::has_memory_hints.
+class MemoryHints : public Object {
+public:
+    virtual void advise(const Memory& shared, std::size_t bytes, const Advice& advice) = 0;
+    virtual SharedAttributes attributes(const Memory& shared, std::size_t bytes) = 0;
+    virtual void prefetch(Stream& stream, const Memory& shared, std::size_t bytes, Location to) = 0;
+    virtual void attach(Stream& stream, const Memory& shared) = 0;
+};
+
+/// Limits that the core works round, so that users never meet them.
+struct Limits {
+    std::array<std::size_t, 3> groups{};  ///< In one native launch.
+    std::size_t row_pitch = 0;            ///< In one pitched copy.
+};
+
+/// An open device. The calls that allocate give null when memory is short.
+class Context : public Object {
+public:
+    virtual Limits limits() const = 0;
+    virtual std::optional<std::size_t> free_memory() = 0;
+
+    virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+    virtual std::unique_ptr<Memory> allocate_shared(std::size_t bytes) = 0;
+    virtual std::unique_ptr<HostMemory> allocate_host(std::size_t bytes) = 0;
+    /// Null if the memory cannot be locked. It overlaps no other pin.
+    virtual std::unique_ptr<Object> pin(const void* data, std::size_t bytes) = 0;
+    virtual MemoryHints* memory_hints() = 0;
+
+    virtual bool supports(ImageFormat format, ImageShape shape) = 0;
+    virtual std::unique_ptr<Image> allocate_image(const ImageDescription& description) = 0;
+
+    virtual std::unique_ptr<Stream> make_stream(Priority priority) = 0;
+
+    virtual language::FeatureMacros feature_macros() const = 0;
+    virtual std::unique_ptr<Module> compile(const language::Source& source, const language::Outline& outline) = 0;
+    /// Null if the driver does not take `binary`.
+    virtual std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) = 0;
+};
+
+struct FoundDevice {
+    DeviceInfo info;
+    std::uint64_t native_id = 0;  ///< The driver's own handle.
+    std::function<std::unique_ptr<Context>()> open;
+};
+
+/// What a back end finds on this machine.
+struct Discovery {
+    std::vector<FoundDevice> devices;
+    std::string absence_reason;  ///< Where there are none: why, and what to install.
+};
+
+namespace cuda {
+Discovery discover();
+}
+namespace opencl {
+Discovery discover();
+}
+
+}  // namespace rondo::backend

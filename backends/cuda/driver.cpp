@@ -1,0 +1,85 @@
+#include "backends/cuda/driver.hpp"
+
+#include <fmt/format.h>
+
+#include "backends/cuda/shared_library.hpp"
+#include "rondo/error.hpp"
+
+namespace rondo::backend::cuda {
+namespace {
+
+std::string error_text_from(const Driver& api, CUresult result) {
+    const char* name = nullptr;
+    const char* meaning = nullptr;
+    api.cuGetErrorName(result, &name);
+    api.cuGetErrorString(result, &meaning);
+    if (name == nullptr || meaning == nullptr) return fmt::format("error {}", static_cast<int>(result));
+    return fmt::format("{} ({})", name, meaning);
+}
+
+Driver open_driver() {
+    Driver api;
+    SharedLibrary library("libcuda.so.1");
+#define RONDO_REQUIRE(function) library.require(RONDO_SYMBOL_NAME(function), api.function);
+    RONDO_CUDA_FUNCTIONS(RONDO_REQUIRE)
+#undef RONDO_REQUIRE
+    library.require("cuMemAdvise", api.advise);
+    library.require("cuMemPrefetchAsync", api.prefetch);
+    library.require("cuEventElapsedTime", api.elapsed_time);
+    library.find("cuFuncGetParamInfo", api.parameter_info);
+
+    if (!library.problem().empty()) {
+        api.problem =
+            fmt::format("the NVIDIA driver cannot be loaded ({}); install one for CUDA 12 or later", library.problem());
+    } else if (const CUresult result = api.cuInit(0); result != CUDA_SUCCESS) {
+        api.problem = fmt::format("the NVIDIA driver did not start: {}; check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                                  error_text_from(api, result));
+    } else {
+        api.cuDriverGetVersion(&api.version);
+    }
+    return api;
+}
+
+/// After one of these, the driver refuses all further work in this process.
+bool is_fatal(CUresult result) {
+    switch (result) {
+        case CUDA_ERROR_ILLEGAL_ADDRESS:
+        case CUDA_ERROR_LAUNCH_TIMEOUT:
+        case CUDA_ERROR_ASSERT:
+        case CUDA_ERROR_HARDWARE_STACK_ERROR:
+        case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+        case CUDA_ERROR_MISALIGNED_ADDRESS:
+        case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+        case CUDA_ERROR_INVALID_PC:
+        case CUDA_ERROR_LAUNCH_FAILED:
+            return true;
+        default:
+            return false;
+    }
+}
+
+}  // namespace
+
+const Driver& driver() {
+    static const auto* api = new Driver(open_driver());
+    return *api;
+}
+
+std::string error_text(CUresult result) {
+    return error_text_from(driver(), result);
+}
+
+std::string version_text(int version) {
+    return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+void fail(CUresult result, const char* action) {
+    const std::string message = fmt::format("CUDA could not {}: {}", action, error_text(result));
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(message + "; drop some buffers");
+    if (!is_fatal(result)) throw DeviceError(message);
+    throw DeviceError(message +
+                      ". A kernel has faulted, and the device is lost until the process is restarted; "
+                      "compute-sanitizer can find the fault");
+}
+
+}  // namespace rondo::backend::cuda

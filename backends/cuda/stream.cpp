@@ -1,0 +1,240 @@
+#include "backends/cuda/stream.hpp"
+
+#include <boost/container/small_vector.hpp>
+#include <cstring>
+
+#include "backends/cuda/image.hpp"
+#include "backends/cuda/module.hpp"
+
+namespace rondo::backend::cuda {
+namespace {
+
+class CudaEvent final : public Marker {
+public:
+    /// `context` is current.
+    explicit CudaEvent(CUcontext context) : context_(context) {
+        check(driver().cuEventCreate(&handle_, CU_EVENT_DEFAULT), "make an event");
+    }
+    ~CudaEvent() override {
+        const Current current(context_);
+        driver().cuEventDestroy(handle_);
+    }
+
+    CUevent handle() const { return handle_; }
+
+    bool reached() const override {
+        const Current current(context_);
+        const CUresult result = driver().cuEventQuery(handle_);
+        if (result == CUDA_ERROR_NOT_READY) return false;
+        check(result, "finish its work");
+        return true;
+    }
+
+    void wait() const override {
+        const Current current(context_);
+        check(driver().cuEventSynchronize(handle_), "finish its work");
+    }
+
+    double seconds_since(const Marker& start) const override {
+        const Current current(context_);
+        float milliseconds = 0;
+        check(driver().elapsed_time(&milliseconds, handle_of(start), handle_), "time two events");
+        return milliseconds / 1e3;
+    }
+
+private:
+    CUcontext context_;
+    CUevent handle_ = nullptr;
+};
+
+/// One side of a pitched copy.
+struct CopySide {
+    CUmemorytype type;
+    void* host = nullptr;
+    CUdeviceptr device = 0;
+    CUarray array = nullptr;
+    Pitch pitch;
+
+    std::size_t rows_per_slice() const { return array != nullptr ? 0 : pitch.slice / pitch.row; }
+};
+
+CopySide side_of(HostPlace place) {
+    return {.type = CU_MEMORYTYPE_HOST, .host = place.data, .pitch = place.pitch};
+}
+
+CopySide side_of(Place place) {
+    return {.type = CU_MEMORYTYPE_DEVICE, .device = address_of(place), .pitch = place.pitch};
+}
+
+CopySide side_of(const Image& image) {
+    return {.type = CU_MEMORYTYPE_ARRAY, .array = static_cast<const ArrayImage&>(image).array()};
+}
+
+class CudaStream final : public Stream {
+public:
+    CudaStream(CUcontext context, CUstream handle, Ownership ownership)
+        : context_(context), handle_(handle), ownership_(ownership) {}
+    ~CudaStream() override {
+        if (ownership_ == Ownership::borrowed) return;
+        const Current current(context_);
+        driver().cuStreamDestroy(handle_);
+    }
+
+    CUstream handle() const { return handle_; }
+
+    std::unique_ptr<Marker> upload(HostPlace from, Place to, Box box) override {
+        const Current current(context_);
+        check(box.linear() ? driver().cuMemcpyHtoDAsync(address_of(to), from.data, box.row_bytes, handle_)
+                           : copy_box(side_of(from), side_of(to), box),
+              "upload");
+        return mark();
+    }
+
+    std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) override {
+        const Current current(context_);
+        check(box.linear() ? driver().cuMemcpyDtoHAsync(to.data, address_of(from), box.row_bytes, handle_)
+                           : copy_box(side_of(from), side_of(to), box),
+              "download");
+        return mark();
+    }
+
+    void copy(Place from, Place to, Box box) override {
+        const Current current(context_);
+        check(box.linear() ? driver().cuMemcpyDtoDAsync(address_of(to), address_of(from), box.row_bytes, handle_)
+                           : copy_box(side_of(from), side_of(to), box),
+              "copy");
+    }
+
+    void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) override {
+        const Current current(context_);
+        const auto fill_with = [&]<class Word>(CUresult (*set)(CUdeviceptr, Word, std::size_t, CUstream)) {
+            Word word = 0;
+            std::memcpy(&word, pattern.data(), sizeof(word));
+            return set(address_of(to), word, bytes / sizeof(word), handle_);
+        };
+        check(pattern.size() == 1   ? fill_with(driver().cuMemsetD8Async)
+              : pattern.size() == 2 ? fill_with(driver().cuMemsetD16Async)
+                                    : fill_with(driver().cuMemsetD32Async),
+              "fill");
+    }
+
+    std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {
+        copy_texels(side_of(from), side_of(to), to);
+        return mark();
+    }
+    std::unique_ptr<Marker> download_image(const Image& from, HostPlace to) override {
+        copy_texels(side_of(from), side_of(to), from);
+        return mark();
+    }
+    void copy_to_image(Place packed, const Image& to) override { copy_texels(side_of(packed), side_of(to), to); }
+    void copy_from_image(const Image& from, Place packed) override {
+        copy_texels(side_of(from), side_of(packed), from);
+    }
+
+    // Managed memory is always mapped.
+    void* map(const Memory& shared, std::size_t /*bytes*/) override {
+        return reinterpret_cast<void*>(shared.address);  // NOLINT(performance-no-int-to-ptr)
+    }
+    void unmap(const Memory& /*shared*/, void* /*data*/) override {}
+
+    void launch(const Launch& launch) override {
+        constexpr std::size_t usual_count = 24;
+        boost::container::small_vector<std::uint64_t, usual_count> words(launch.arguments.size());
+        boost::container::small_vector<const void*, usual_count> values;
+        for (const Argument& argument : launch.arguments) values.push_back(value_of(argument, words[values.size()]));
+        values.push_back(launch.piece);
+
+        const auto narrow = [](std::size_t size) { return static_cast<unsigned>(size); };
+        const auto& [groups, group] = std::pair(launch.groups, launch.group_size);
+        const Current current(context_);
+        check(driver().cuLaunchKernel(static_cast<const CudaFunction*>(launch.function)->handle, narrow(groups[0]),
+                                      narrow(groups[1]), narrow(groups[2]), narrow(group[0]), narrow(group[1]),
+                                      narrow(group[2]), narrow(launch.local_bytes), handle_,
+                                      const_cast<void**>(values.data()), nullptr),
+              "launch a kernel");
+    }
+
+    std::unique_ptr<Marker> mark() override {
+        const Current current(context_);
+        auto event = std::make_unique<CudaEvent>(context_);
+        check(driver().cuEventRecord(event->handle(), handle_), "record an event");
+        return event;
+    }
+
+    void wait(const Marker& marker) override {
+        const Current current(context_);
+        check(driver().cuStreamWaitEvent(handle_, handle_of(marker), CU_EVENT_WAIT_DEFAULT), "wait for an event");
+    }
+
+    void finish() override {
+        const Current current(context_);
+        check(driver().cuStreamSynchronize(handle_), "finish its work");
+    }
+
+private:
+    /// Where the driver reads `argument` from. `word` holds a pointer or, in its low half, an offset.
+    static const void* value_of(const Argument& argument, std::uint64_t& word) {
+        switch (argument.kind) {
+            case ParameterKind::image:
+                return &static_cast<const ArrayImage*>(argument.image)->argument();
+            case ParameterKind::value:
+            case ParameterKind::sampler:
+                return argument.value;
+            default:
+                word = (argument.memory != nullptr ? argument.memory->address : 0) + argument.offset;
+                return &word;
+        }
+    }
+
+    CUresult copy_box(const CopySide& from, const CopySide& to, Box box) const {
+        CUDA_MEMCPY3D copy{};
+        copy.srcMemoryType = from.type;
+        copy.srcHost = from.host;
+        copy.srcDevice = from.device;
+        copy.srcArray = from.array;
+        copy.srcPitch = from.pitch.row;
+        copy.srcHeight = from.rows_per_slice();
+        copy.dstMemoryType = to.type;
+        copy.dstHost = to.host;
+        copy.dstDevice = to.device;
+        copy.dstArray = to.array;
+        copy.dstPitch = to.pitch.row;
+        copy.dstHeight = to.rows_per_slice();
+        copy.WidthInBytes = box.row_bytes;
+        copy.Height = box.rows;
+        copy.Depth = box.slices;
+        return driver().cuMemcpy3DAsync(&copy, handle_);
+    }
+
+    void copy_texels(CopySide from, CopySide to, const Image& image) const {
+        const auto& [format, shape, extent] = static_cast<const ArrayImage&>(image).description();
+        Box box{extent[0] * format.texel_bytes(), extent[1], extent[2]};
+        if (shape == ImageShape::image1d_array) {  // its layers are rows to the core, and slices to CUDA
+            std::swap(box.rows, box.slices);
+            from.pitch.slice = from.pitch.row;
+            to.pitch.slice = to.pitch.row;
+        }
+        const Current current(context_);
+        check(copy_box(from, to, box), "copy an image");
+    }
+
+    CUcontext context_;
+    CUstream handle_;
+    Ownership ownership_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> make_stream(CUcontext context, CUstream stream, Ownership ownership) {
+    return std::make_unique<CudaStream>(context, stream, ownership);
+}
+
+CUstream handle_of(const Stream& stream) {
+    return static_cast<const CudaStream&>(stream).handle();
+}
+
+CUevent handle_of(const Marker& marker) {
+    return static_cast<const CudaEvent&>(marker).handle();
+}
+
+}  // namespace rondo::backend::cuda

@@ -1,0 +1,120 @@
+#include "backends/opencl/context.hpp"
+
+#include <array>
+#include <climits>
+#include <utility>
+
+#include "backends/opencl/memory.hpp"
+#include "backends/opencl/module.hpp"
+#include "backends/opencl/stream.hpp"
+
+namespace rondo::backend::opencl {
+namespace {
+
+/// What the device's own compiler would define, and Rondo's names for the kind of device.
+language::FeatureMacros macros_of(const cl::Device& device, const DeviceInfo& info) {
+    language::FeatureMacros macros{{"RONDO_OPENCL", "1"},
+                                   {"__OPENCL_VERSION__", std::to_string(opencl_version(device))},
+                                   {"__OPENCL_C_VERSION__", "120"}};
+    for (const std::string& extension : info.extensions) macros[extension] = "1";
+    if (info.has_images) macros["__IMAGE_SUPPORT__"] = "1";
+    if (property<CL_DEVICE_ENDIAN_LITTLE>(device) != 0) macros["__ENDIAN_LITTLE__"] = "1";
+    if (info.nvidia_architecture != 0) macros["RONDO_NVIDIA"] = std::to_string(info.nvidia_architecture);
+    if (info.type == DeviceType::cpu) macros["RONDO_CPU"] = "1";
+    return macros;
+}
+
+}  // namespace
+
+int opencl_version(const cl::Device& device) {
+    const std::string text = property<CL_DEVICE_VERSION>(device);  // "OpenCL 3.0 ..."
+    constexpr std::size_t major = 7;
+    return text.size() > major + 2 ? (text[major] - '0') * 100 + (text[major + 2] - '0') * 10 : 0;
+}
+
+ClContext::ClContext(cl::Context context, cl::Device device, DeviceInfo info)
+    : context_(std::move(context)),
+      device_(std::move(device)),
+      info_(std::move(info)),
+      macros_(macros_of(device_, info_)),
+      samplers_(std::make_shared<Samplers>(context_)),
+      service_(make_queue(Priority::normal)) {}
+
+Limits ClContext::limits() const {
+    // OpenCL states neither. These are CUDA's, which show through NVIDIA's OpenCL.
+    constexpr std::size_t max_rows_of_groups = 65535;
+    return {{INT_MAX, max_rows_of_groups, max_rows_of_groups}, INT_MAX};
+}
+
+/// Makes a driver that allocates lazily, as NVIDIA's does, do it now; whether it could.
+bool ClContext::commit(const cl::Memory& memory) const {
+    if (info_.type == DeviceType::cpu) return true;  // its commands wait for the cores that the kernels keep busy
+    const char* const action = "allocate device memory";
+    cl::Event moved;
+    return check_allocation(
+               service_.enqueueMigrateMemObjects({memory}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, nullptr, &moved),
+               action) &&
+           check_allocation(moved.wait(), action);
+}
+
+std::unique_ptr<Memory> ClContext::allocate(std::size_t bytes) {
+    cl_int status = CL_SUCCESS;
+    cl::Buffer buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    if (!check_allocation(status, "allocate a buffer") || !commit(buffer)) return nullptr;
+    return std::make_unique<ClMemory>(std::move(buffer));
+}
+
+std::unique_ptr<Memory> ClContext::allocate_shared(std::size_t bytes) {
+    return allocate_svm(context_, bytes);
+}
+
+std::unique_ptr<HostMemory> ClContext::allocate_host(std::size_t bytes) {
+    return info_.type == DeviceType::cpu ? allocate_plain(bytes) : allocate_mapped(context_, service_, bytes);
+}
+
+std::unique_ptr<Object> ClContext::pin(const void* /*data*/, std::size_t /*bytes*/) {
+    // OpenCL has no call for it, and a CPU needs none.
+    return info_.has_pinning ? std::make_unique<Object>() : nullptr;
+}
+
+bool ClContext::supports(ImageFormat format, ImageShape shape) {
+    return ClImage::supported(context_, format, shape);
+}
+
+std::unique_ptr<Image> ClContext::allocate_image(const ImageDescription& description) {
+    std::unique_ptr<ClImage> image = ClImage::allocate(context_, description);
+    if (!image || !commit(image->memory)) return nullptr;
+    return image;
+}
+
+cl::CommandQueue ClContext::make_queue(Priority priority) const {
+    cl_int status = CL_SUCCESS;
+    cl_command_queue queue = nullptr;
+    if (priority == Priority::high && info_.has_priorities) {
+        const std::array<cl_queue_properties, 5> properties{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE,
+                                                            CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_HIGH_KHR, 0};
+        queue = clCreateCommandQueueWithProperties(context_(), device_(), properties.data(), &status);
+    } else {
+        queue = clCreateCommandQueue(context_(), device_(), CL_QUEUE_PROFILING_ENABLE, &status);
+    }
+    check(status, "make a queue");
+    return cl::CommandQueue(queue);
+}
+
+std::unique_ptr<Stream> ClContext::make_stream(Priority priority) {
+    return stream_over(make_queue(priority));
+}
+
+std::unique_ptr<Stream> ClContext::stream_over(cl::CommandQueue queue) const {
+    return opencl::make_stream(std::move(queue), samplers_);
+}
+
+std::unique_ptr<Module> ClContext::compile(const language::Source& source, const language::Outline& outline) {
+    return compile_module(context_, device_, source, outline);
+}
+
+std::unique_ptr<Module> ClContext::load(const std::string& binary, const language::Source& source) {
+    return load_module(context_, device_, binary, source);
+}
+
+}  // namespace rondo::backend::opencl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/opencl/api.hpp"
+#include "backends/opencl/image.hpp"
+
+namespace rondo::backend::opencl {
+
+class ClContext final : public Context {
+public:
+    ClContext(cl::Context context, cl::Device device, DeviceInfo info);
+
+    const cl::Context& handle() const { return context_; }
+    const cl::Device& device() const { return device_; }
+    std::unique_ptr<Stream> stream_over(cl::CommandQueue queue) const;
+
+    Limits limits() const override;
+    std::optional<std::size_t> free_memory() override { return std::nullopt; }
+    std::unique_ptr<Memory> allocate(std::size_t bytes) override;
+    std::unique_ptr<Memory> allocate_shared(std::size_t bytes) override;
+    std::unique_ptr<HostMemory> allocate_host(std::size_t bytes) override;
+    std::unique_ptr<Object> pin(const void* data, std::size_t bytes) override;
+    MemoryHints* memory_hints() override { return nullptr; }
+    bool supports(ImageFormat format, ImageShape shape) override;
+    std::unique_ptr<Image> allocate_image(const ImageDescription& description) override;
+    std::unique_ptr<Stream> make_stream(Priority priority) override;
+    language::FeatureMacros feature_macros() const override { return macros_; }
+    std::unique_ptr<Module> compile(const language::Source& source, const language::Outline& outline) override;
+    std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) override;
+
+private:
+    cl::CommandQueue make_queue(Priority priority) const;
+    bool commit(const cl::Memory& memory) const;
+
+    cl::Context context_;
+    cl::Device device_;
+    DeviceInfo info_;
+    language::FeatureMacros macros_;
+    std::shared_ptr<Samplers> samplers_;
+    cl::CommandQueue service_;  ///< For allocations, which no other work may delay.
+};
+
+/// 120 for a device of OpenCL 1.2.
+int opencl_version(const cl::Device& device);
+
+}  // namespace rondo::backend::opencl

@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+
+#include "backends/opencl/context.hpp"
+#include "rondo/error.hpp"
+
+namespace rondo::backend::opencl {
+namespace {
+
+constexpr const char* driver_remedy = "install your GPU's OpenCL driver, or pocl-opencl-icd to run on the CPU";
+
+DeviceType type_of(const cl::Device& device) {
+    const cl_device_type type = property<CL_DEVICE_TYPE>(device);
+    if ((type & CL_DEVICE_TYPE_GPU) != 0) return DeviceType::gpu;
+    return (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceType::cpu : DeviceType::other;
+}
+
+void describe_limits(const cl::Device& device, DeviceInfo& info) {
+    info.compute_units = property<CL_DEVICE_MAX_COMPUTE_UNITS>(device);
+    info.total_memory = property<CL_DEVICE_GLOBAL_MEM_SIZE>(device);
+    info.max_allocation = property<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device);
+    info.local_memory = property<CL_DEVICE_LOCAL_MEM_SIZE>(device);
+    info.max_group_size = property<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device);
+    std::vector<std::size_t> extents = property<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device);
+    extents.resize(3, 1);
+    info.max_group_extent = {extents[0], extents[1], extents[2]};
+
+    info.has_images = property<CL_DEVICE_IMAGE_SUPPORT>(device) != 0;
+    if (!info.has_images) return;
+    info.max_image1d_extent = property<CL_DEVICE_IMAGE2D_MAX_WIDTH>(device);
+    info.max_image2d_extent = {info.max_image1d_extent, property<CL_DEVICE_IMAGE2D_MAX_HEIGHT>(device)};
+    info.max_image3d_extent = {property<CL_DEVICE_IMAGE3D_MAX_WIDTH>(device),
+                               property<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(device),
+                               property<CL_DEVICE_IMAGE3D_MAX_DEPTH>(device)};
+    info.max_image_layers = property<CL_DEVICE_IMAGE_MAX_ARRAY_SIZE>(device);
+}
+
+void describe_features(const cl::Device& device, DeviceInfo& info) {
+    std::istringstream extensions(property<CL_DEVICE_EXTENSIONS>(device));
+    info.extensions.assign(std::istream_iterator<std::string>(extensions), {});
+    const auto has = [&](std::string_view extension) {
+        return std::find(info.extensions.begin(), info.extensions.end(), extension) != info.extensions.end();
+    };
+    const bool is_opencl_2 = opencl_version(device) >= 200;
+    info.has_double = has("cl_khr_fp64");
+    info.has_half_arithmetic = has("cl_khr_fp16");
+    info.has_image3d_writes = has("cl_khr_3d_image_writes");
+    info.has_shared_memory = is_opencl_2 && property<CL_DEVICE_SVM_CAPABILITIES>(device) != 0;
+    info.has_pinning = info.type == DeviceType::cpu;
+    info.has_priorities = is_opencl_2 && has("cl_khr_priority_hints");
+    if (has("cl_nv_device_attribute_query")) {
+        info.nvidia_architecture = static_cast<int>(10 * property<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
+                                                    property<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device));
+        info.sub_group_size = property<CL_DEVICE_WARP_SIZE_NV>(device);
+    }
+}
+
+FoundDevice find_device(const cl::Platform& platform, const cl::Device& device) {
+    DeviceInfo info;
+    info.backend = Backend::opencl;
+    info.name = property<CL_DEVICE_NAME>(device);
+    if (opencl_version(device) < 120 || property<CL_DEVICE_AVAILABLE>(device) == 0 ||
+        property<CL_DEVICE_COMPILER_AVAILABLE>(device) == 0) {
+        throw Unsupported(fmt::format("{} is not an available OpenCL 1.2 device with a compiler", info.name));
+    }
+    info.vendor = property<CL_DEVICE_VENDOR>(device);
+    info.driver =
+        fmt::format("{}, driver {}", property<CL_PLATFORM_VERSION>(platform), property<CL_DRIVER_VERSION>(device));
+    info.type = type_of(device);
+    describe_limits(device, info);
+    describe_features(device, info);
+    return {info, reinterpret_cast<std::uintptr_t>(device()), [device, info] {
+                cl_int status = CL_SUCCESS;
+                const cl::Context context(device, nullptr, nullptr, nullptr, &status);
+                check(status, "open the device");
+                return std::make_unique<ClContext>(context, device, info);
+            }};
+}
+
+}  // namespace
+
+Discovery discover() {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    std::string problem = platforms.empty() ? "no OpenCL platform is installed" : "no OpenCL platform has a device";
+
+    Discovery found;
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        for (const cl::Device& device : devices) {
+            try {
+                found.devices.push_back(find_device(platform, device));
+            } catch (const Error& error) {
+                problem = error.what();
+            }
+        }
+    }
+    if (found.devices.empty()) found.absence_reason = fmt::format("{}; {}", problem, driver_remedy);
+    return found;
+}
+
+}  // namespace rondo::backend::opencl

@@ -1,0 +1,82 @@
+#include "backends/opencl/module.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "backends/opencl/rewrite.hpp"
+#include "rondo/error.hpp"
+
+namespace rondo::backend::opencl {
+namespace {
+
+class ClModule final : public Module {
+public:
+    ClModule(cl::Program program, cl::Device device) : program_(std::move(program)), device_(std::move(device)) {}
+
+    std::unique_ptr<Function> function(const Signature& signature) const override {
+        const char* const action = "load a kernel";
+        auto function = std::make_unique<ClFunction>();
+        cl_int status = CL_SUCCESS;
+        function->kernel = cl::Kernel(program_, signature.name.c_str(), &status);
+        check(status, action);
+        function->signature = signature;
+        check(function->kernel.getWorkGroupInfo(device_, CL_KERNEL_WORK_GROUP_SIZE, &function->max_group_size), action);
+        cl_ulong local_memory = 0;
+        check(function->kernel.getWorkGroupInfo(device_, CL_KERNEL_LOCAL_MEM_SIZE, &local_memory), action);
+        function->local_memory = local_memory;
+        return function;
+    }
+
+    std::string binary() const override {
+        const std::vector<cl::Device> devices = property<CL_PROGRAM_DEVICES>(program_);
+        const auto ours = std::find(devices.begin(), devices.end(), device_) - devices.begin();
+        const std::vector<unsigned char> bytes = property<CL_PROGRAM_BINARIES>(program_).at(ours);
+        return {bytes.begin(), bytes.end()};
+    }
+
+private:
+    cl::Program program_;
+    cl::Device device_;
+};
+
+std::string build_flags(const language::Source& source) {
+    std::string flags = fmt::format("{}", fmt::join(source.flags, " "));
+    if (flags.find("-cl-std=") == std::string::npos) flags += " -cl-std=CL1.2";
+    // Nobody reads the warnings of a build that works, and PoCL prints their count.
+    if (!source.has_flag("-Werror")) flags += " -w";
+    return flags;
+}
+
+cl_int build(const cl::Program& program, const cl::Device& device, const language::Source& source) {
+    return clBuildProgram(program(), 1, &device(), build_flags(source).c_str(), nullptr, nullptr);
+}
+
+}  // namespace
+
+std::unique_ptr<Module> compile_module(const cl::Context& context, const cl::Device& device,
+                                       const language::Source& source, const language::Outline& outline) {
+    cl_int status = CL_SUCCESS;
+    cl::Program program(context, rewrite(source, outline), false, &status);
+    check(status, "take a source");
+    status = build(program, device, source);
+    if (status != CL_SUCCESS) {
+        const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+        if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_BINARY) {
+            throw CompileError(log.empty() ? "the OpenCL driver refused the program: " + error_text(status) : log);
+        }
+        fail(status, "build a program");
+    }
+    return std::make_unique<ClModule>(std::move(program), device);
+}
+
+std::unique_ptr<Module> load_module(const cl::Context& context, const cl::Device& device, const std::string& binary,
+                                    const language::Source& source) {
+    cl_int status = CL_SUCCESS;
+    cl::Program program(context, {device}, {{binary.begin(), binary.end()}}, nullptr, &status);
+    if (status != CL_SUCCESS || build(program, device, source) != CL_SUCCESS) return nullptr;
+    return std::make_unique<ClModule>(std::move(program), device);
+}
+
+}  // namespace rondo::backend::opencl

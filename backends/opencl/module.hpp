@@ -1,0 +1,24 @@
+#pragma once
+
+#include <mutex>
+
+#include "backends/backend.hpp"
+#include "backends/opencl/api.hpp"
+
+namespace rondo::backend::opencl {
+
+class ClFunction final : public Function {
+public:
+    cl::Kernel kernel;
+    /// A kernel object holds its arguments, from the first set to the enqueue.
+    mutable std::mutex arguments;
+};
+
+/// @throws CompileError with the driver's log.
+std::unique_ptr<Module> compile_module(const cl::Context& context, const cl::Device& device,
+                                       const language::Source& source, const language::Outline& outline);
+/// Null if the driver does not take `binary`.
+std::unique_ptr<Module> load_module(const cl::Context& context, const cl::Device& device, const std::string& binary,
+                                    const language::Source& source);
+
+}  // namespace rondo::backend::opencl

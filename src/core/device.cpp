@@ -1,0 +1,97 @@
+#include "rondo/device.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "core/device_state.hpp"
+#include "core/queue_state.hpp"
+#include "core/refuse.hpp"
+
+namespace rondo {
+namespace detail {
+
+DeviceState::DeviceState(DeviceInfo description, std::unique_ptr<backend::Context> context,
+                         std::shared_ptr<PinTable> pins)
+    : info(std::move(description)),
+      limits(context->limits()),
+      context_(process::own(std::move(context))),
+      pins_(std::move(pins)) {}
+
+DeviceState::~DeviceState() {
+    if (process::forked()) return;
+    // Only a wrapped context gets here. The program may destroy it next, so nothing of Rondo's may be left in it.
+    programs.clear();
+    wait_for_releases();
+}
+
+Counters DeviceState::counters() {
+    Counters snapshot;
+    for (const auto counter : {&Counters::device_allocations, &Counters::host_allocations, &Counters::host_copied_bytes,
+                               &Counters::pageable_bytes, &Counters::uploaded_bytes, &Counters::downloaded_bytes,
+                               &Counters::launches, &Counters::compilations}) {
+        snapshot.*counter = std::atomic_ref(counters_.*counter).load(std::memory_order_relaxed);
+    }
+    return snapshot;
+}
+
+bool DeviceState::reserve(std::size_t bytes) {
+    std::size_t reserved = reserved_;
+    do {
+        if (bytes > info.total_memory - reserved) return false;
+    } while (!reserved_.compare_exchange_weak(reserved, reserved + bytes));
+    return true;
+}
+
+std::size_t DeviceState::free_memory() const {
+    const std::size_t releasing = releasing_;
+    const std::size_t free = context().free_memory().value_or(info.total_memory - reserved_);
+    return std::min(free + releasing, info.total_memory);
+}
+
+void DeviceState::release(std::unique_ptr<backend::Object> object, std::size_t device_bytes) noexcept {
+    process::Owned<backend::Object> owned = process::own(std::move(object));
+    if (!owned || process::abandoned()) return;
+    const auto released = [this, device_bytes] {
+        releasing_ -= device_bytes;
+        unreserve(device_bytes);
+    };
+    releasing_ += device_bytes;
+    try {
+        releases_.post([owned = std::move(owned), released]() mutable {
+            owned.reset();
+            released();
+        });
+    } catch (const std::exception&) {  // no thread to be had: the object went with the task
+        released();
+    }
+}
+
+std::string describe(const DeviceInfo& info) {
+    return fmt::format("{} ({})", info.name, to_string(info.backend));
+}
+
+}  // namespace detail
+
+std::string to_string(Backend backend) {
+    return backend == Backend::cuda ? "cuda" : "opencl";
+}
+
+const DeviceInfo& Device::info() const {
+    return state_->info;
+}
+
+Counters Device::counters() const {
+    return state_->counters();
+}
+
+std::size_t Device::free_memory() const {
+    return state_->free_memory();
+}
+
+void Device::trim() const {
+    detail::process::check_not_forked();
+    for (const auto& queue : detail::QueueState::all_of(*state_)) queue->scratch().trim();
+}
+
+}  // namespace rondo

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "backends/backend.hpp"
+#include "core/pin_table.hpp"
+#include "core/process.hpp"
+#include "core/program_table.hpp"
+#include "core/worker.hpp"
+#include "rondo/device.hpp"
+
+namespace rondo::detail {
+
+class DeviceState {
+public:
+    DeviceState(DeviceInfo description, std::unique_ptr<backend::Context> context, std::shared_ptr<PinTable> pins);
+    ~DeviceState();
+
+    /// @throws DeviceError in a forked child.
+    backend::Context& context() const {
+        process::check_not_forked();
+        return *context_;
+    }
+    PinTable& pins() const {
+        process::check_not_forked();
+        return *pins_;
+    }
+
+    void count(std::uint64_t Counters::*counter, std::uint64_t amount = 1) {
+        std::atomic_ref(counters_.*counter).fetch_add(amount, std::memory_order_relaxed);
+    }
+    Counters counters();
+
+    /// Sets device memory aside for an allocation; false if Rondo's own allocations leave no room for it.
+    bool reserve(std::size_t bytes);
+    void unreserve(std::size_t bytes) { reserved_ -= bytes; }
+    std::size_t free_memory() const;
+
+    /// Destroys `object` on another thread, since that may wait for the device; then unreserves `device_bytes`.
+    void release(std::unique_ptr<backend::Object> object, std::size_t device_bytes = 0) noexcept;
+    /// The same for a buffer or an image. With nothing reserved it is the program's own, and is let go of at once.
+    void release_memory(std::unique_ptr<backend::Object> object, std::size_t reserved) noexcept {
+        if (reserved == 0) {
+            process::own(std::move(object));
+        } else {
+            release(std::move(object), reserved);
+        }
+    }
+    void wait_for_releases() const { releases_.wait(); }
+
+    const DeviceInfo info;
+    const backend::Limits limits;
+    ProgramTable programs;
+
+private:
+    process::Owned<backend::Context> context_;
+    std::shared_ptr<PinTable> pins_;
+    Counters counters_;
+    std::atomic<std::size_t> reserved_ = 0;
+    std::atomic<std::size_t> releasing_ = 0;  ///< The part of `reserved_` that is on its way back to the driver.
+    Worker releases_;
+};
+
+/// "NVIDIA H100 (cuda)", for messages.
+std::string describe(const DeviceInfo& info);
+
+}  // namespace rondo::detail

@@ -1,0 +1,132 @@
+#include "core/grid.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <string>
+
+#include "core/device_state.hpp"
+#include "core/refuse.hpp"
+
+namespace rondo::detail {
+namespace {
+
+/// Enough to fill a GPU's multiprocessors, and to spread a CPU's cost of starting a group.
+constexpr std::size_t usual_group_size = 256;
+/// The rows of a padded group, which leaves a warp's width of neighbouring work-items in each.
+constexpr std::size_t usual_group_rows = 8;
+/// Kernels count within a piece in 32 bits, and drivers miscount more groups than that in one launch.
+constexpr std::size_t max_piece_count = std::size_t{1} << 31;
+
+Size3 size3(const Extent& extent) {
+    return {extent[0], extent[1], extent[2]};
+}
+
+std::string size_text(const Size3& size, unsigned dimensions = 3) {
+    while (dimensions > 1 && size[dimensions - 1] == 1) --dimensions;
+    return fmt::format("{}", fmt::join(size.begin(), size.begin() + dimensions, " x "));
+}
+
+/// A power of two in each dimension. The shapes are few, since PoCL compiles a kernel again for each.
+Size3 padded_group(const Extent& size, std::size_t most, const Size3& limit) {
+    most = std::bit_floor(most);
+    const auto fit = [&](std::size_t dimension, std::size_t room) {
+        return std::bit_ceil(std::min(size[dimension], std::bit_floor(std::min(room, limit[dimension]))));
+    };
+    if (size[1] == 1 && size[2] == 1) return {std::bit_floor(std::min(most, limit[0])), 1, 1};
+    const std::size_t rows = std::min(usual_group_rows, most);
+    const std::size_t x = fit(0, most / (fit(1, rows) * fit(2, rows / fit(1, rows))));
+    const std::size_t y = fit(1, most / x);
+    return {x, y, fit(2, most / (x * y))};
+}
+
+/// The largest divisor of `size` up to `most`; a multiple of `step` if there is one.
+std::size_t best_divisor(std::size_t size, std::size_t most, std::size_t step) {
+    for (std::size_t divisor = std::min(most, size) / step * step; divisor != 0; divisor -= step) {
+        if (size % divisor == 0) return divisor;
+    }
+    return best_divisor(size, most, 1);
+}
+
+Size3 dividing_group(const Extent& size, std::size_t most, const DeviceInfo& device) {
+    const Size3& limit = device.max_group_extent;
+    const std::size_t x =
+        best_divisor(size[0], std::min(most, limit[0]), std::max<std::size_t>(device.sub_group_size, 1));
+    const std::size_t y = best_divisor(size[1], std::min(most / x, limit[1]), 1);
+    return {x, y, best_divisor(size[2], std::min(most / (x * y), limit[2]), 1)};
+}
+
+void check_group(const Range& range, const Size3& group, const backend::Function& function, const DeviceInfo& device) {
+    const Signature& kernel = function.signature;
+    if (kernel.required_group_size && *kernel.required_group_size != group) {
+        refuse("Queue::launch: kernel \"{}\" requires groups of {}, not {}; leave the group size out", kernel.name,
+               size_text(*kernel.required_group_size), size_text(group));
+    }
+    for (std::size_t d = 0; d < 3; ++d) {
+        if (group[d] == 0 || group[d] > device.max_group_extent[d]) {
+            refuse("Queue::launch: kernel \"{}\": a group of {} is not within 1 to {}, the extents that {} allows",
+                   kernel.name, size_text(group), size_text(device.max_group_extent), describe(device));
+        }
+        if (range.size()[d] % group[d] != 0 && !range.size().empty()) {
+            refuse("Queue::launch: kernel \"{}\": a range of {} is not a multiple of its groups of {}; round it up",
+                   kernel.name, size_text(size3(range.size())), size_text(group));
+        }
+    }
+    if (group[0] * group[1] * group[2] > function.max_group_size) {
+        refuse("Queue::launch: kernel \"{}\": a group of {} exceeds the {} work-items that it can have on {}",
+               kernel.name, size_text(group), function.max_group_size, describe(device));
+    }
+}
+
+Size3 choose_group(const Range& range, const backend::Function& function, const DeviceInfo& device) {
+    const Signature& kernel = function.signature;
+    if (range.group() || kernel.required_group_size) {
+        const Size3 group = range.group() ? size3(*range.group()) : *kernel.required_group_size;
+        check_group(range, group, function, device);
+        return group;
+    }
+    if (range.size().empty()) return {1, 1, 1};
+    const std::size_t most = std::min(usual_group_size, function.max_group_size);
+    return kernel.uses_groups ? dividing_group(range.size(), most, device)
+                              : padded_group(range.size(), most, device.max_group_extent);
+}
+
+}  // namespace
+
+Grid::Grid(const Range& range, const backend::Function& function, const DeviceInfo& device, const Size3& max_groups)
+    : range_(range), group_size_(choose_group(range, function, device)) {
+    const Extent& size = range.size();
+    if (size.empty()) return;
+    std::size_t items = 1;
+    std::size_t room = max_piece_count;
+    for (std::size_t d = 0; d < 3; ++d) {
+        if (range.offset()[d] > SIZE_MAX - size[d] || __builtin_mul_overflow(items, size[d], &items)) {
+            refuse("Queue::launch: kernel \"{}\": a range of {} from {} overflows 64 bits", function.signature.name,
+                   size_text(size3(size)), fmt::join(range.offset(), ", "));
+        }
+        groups_[d] = (size[d] - 1) / group_size_[d] + 1;
+        piece_groups_[d] = std::min({groups_[d], max_groups[d], max_piece_count / group_size_[d], room});
+        room /= piece_groups_[d];
+    }
+}
+
+bool Grid::is_one_piece() const {
+    return piece_groups_ == groups_;
+}
+
+backend::RangePiece Grid::piece_at(const Size3& first_group) const {
+    backend::RangePiece piece{};
+    piece.dimensions = range_.size().dimensions();
+    for (std::size_t d = 0; d < 3; ++d) {
+        const std::size_t first = first_group[d] * group_size_[d];
+        piece.first_item[d] = range_.offset()[d] + first;
+        piece.first_group[d] = first_group[d];
+        piece.size[d] = range_.size()[d];
+        piece.groups[d] = groups_[d];
+        piece.offset[d] = range_.offset()[d];
+        piece.items[d] =
+            static_cast<std::uint32_t>(std::min(step(d, first_group) * group_size_[d], range_.size()[d] - first));
+    }
+    return piece;
+}
+
+}  // namespace rondo::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "backends/backend.hpp"
+#include "rondo/range.hpp"
+
+namespace rondo::detail {
+
+using Size3 = std::array<std::size_t, 3>;
+
+/// How a range runs: the size of its groups, and the native launches that cover it.
+class Grid {
+public:
+    /// @throws InvalidArgument for a group size that the range, the kernel or the device rules out.
+    Grid(const Range& range, const backend::Function& function, const DeviceInfo& device, const Size3& max_groups);
+
+    const Size3& group_size() const { return group_size_; }
+    bool is_one_piece() const;
+
+    /// Calls `visit` with each piece and its number of groups. An empty range has none.
+    template <class Visit>
+    void for_each_piece(Visit visit) const {
+        Size3 first{};
+        for (first[2] = 0; first[2] < groups_[2]; first[2] += step(2, first)) {
+            for (first[1] = 0; first[1] < groups_[1]; first[1] += step(1, first)) {
+                for (first[0] = 0; first[0] < groups_[0]; first[0] += step(0, first)) {
+                    visit(piece_at(first), Size3{step(0, first), step(1, first), step(2, first)});
+                }
+            }
+        }
+    }
+
+private:
+    std::size_t step(std::size_t dimension, const Size3& first) const {
+        return std::min(piece_groups_[dimension], groups_[dimension] - first[dimension]);
+    }
+    backend::RangePiece piece_at(const Size3& first_group) const;
+
+    const Range& range_;
+    Size3 group_size_{};
+    Size3 groups_{};
+    Size3 piece_groups_{};
+};
+
+}  // namespace rondo::detail

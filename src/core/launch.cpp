@@ -1,0 +1,40 @@
+#include "core/access.hpp"
+#include "core/bound_arguments.hpp"
+#include "core/grid.hpp"
+#include "core/queue_state.hpp"
+#include "core/refuse.hpp"
+#include "rondo/queue.hpp"
+
+namespace rondo {
+
+void Queue::launch(const Kernel& kernel, const Range& range, std::span<const Argument> arguments) const {
+    detail::DeviceState& device = state_->device_state();
+    if (kernel.device() != state_->device()) {
+        detail::refuse(
+            "Queue::launch: kernel \"{}\" was built for {}, not for the queue's device, {}; build it there too",
+            kernel.name(), detail::describe(kernel.device().info()), detail::describe(device.info));
+    }
+    const auto& state = detail::Access::state(kernel);
+    const detail::BoundArguments bound(device, *state, arguments);
+    const detail::Grid grid(range, *state->function, device.info, device.limits.groups);
+    if (range.size().empty()) return;
+    if (state->is_native && (!grid.is_one_piece() || range.offset() != detail::Size3{})) {
+        detail::refuse("Queue::launch: native kernel \"{}\" needs a range from zero that fits one grid of {} groups",
+                       kernel.name(), fmt::join(device.limits.groups, " x "));
+    }
+
+    detail::QueueState::Submission submission(*state_);
+    submission.keep_once(state);
+    for (const Argument& argument : arguments) {
+        const detail::ArgumentData& given = detail::Access::data(argument);
+        if (given.kind == detail::ArgumentKind::image) submission.keep_once(given.object);
+        submission.keep(given.span);
+    }
+    grid.for_each_piece([&](const backend::RangePiece& piece, const detail::Size3& groups) {
+        submission.stream().launch({state->function.get(), bound.list(), groups, grid.group_size(), bound.local_bytes(),
+                                    state->is_native ? nullptr : &piece});
+    });
+    device.count(&Counters::launches);
+}
+
+}  // namespace rondo

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "core/device_state.hpp"
+
+namespace rondo::detail {
+
+/// One allocation of device memory, which buffers view.
+class Memory : public std::enable_shared_from_this<Memory> {
+public:
+    /// `allocation` is null for no bytes. `reserved` are the bytes that `home` has set aside for it; `owner` keeps a
+    /// program's own memory alive.
+    Memory(std::shared_ptr<DeviceState> home, std::unique_ptr<backend::Memory> allocation, std::size_t reserved,
+           std::shared_ptr<const void> owner = nullptr);
+    ~Memory();
+
+    const backend::Memory* native() const { return native_.get(); }
+
+    const std::shared_ptr<DeviceState> device;
+    /// The scopes in which the host has a shared buffer mapped.
+    std::atomic<int> host_maps = 0;
+
+private:
+    std::unique_ptr<backend::Memory> native_;
+    std::size_t reserved_;
+    std::shared_ptr<const void> owner_;
+};
+
+/// Reserves `bytes` of device memory and calls `attempt`, which says whether the driver gave them. If not, it tries
+/// again once the memory that is only waiting to be freed has been.
+///
+/// @throws OutOfMemory, naming `action`.
+void obtain_device_memory(DeviceState& device, const char* action, std::size_t bytes,
+                          const std::function<bool()>& attempt);
+
+std::shared_ptr<Memory> allocate_memory(const std::shared_ptr<DeviceState>& device, const char* action,
+                                        std::size_t bytes);
+
+/// Why work on `device` cannot use `span`; empty if it can.
+std::string why_unusable(const DeviceSpan& span, const DeviceState& device);
+
+/// @throws InvalidArgument, naming `action`, if work on `device` cannot use `span`.
+void check_usable(const char* action, const DeviceSpan& span, const DeviceState& device);
+
+inline backend::Place place_of(const DeviceSpan& span, Pitch pitch = {}) {
+    return {span.memory->native(), span.offset, pitch};
+}
+
+}  // namespace rondo::detail

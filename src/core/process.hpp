@@ -1,0 +1,36 @@
+#pragma once
+
+// Keeps Rondo away from the drivers where they cannot be used: in a forked child, and while the process exits.
+
+#include <memory>
+
+namespace rondo::detail::process {
+
+/// Call after a driver has been initialised, so that Rondo's exit handler runs before the driver's.
+void driver_started();
+
+/// @throws DeviceError in a child forked after `driver_started`.
+void check_not_forked();
+
+bool forked();
+
+/// Whether the drivers' objects must be left to the operating system instead of being released.
+bool abandoned();
+
+/// Deletes an object that holds a driver's resource, unless those are abandoned.
+struct Release {
+    template <class T>
+    void operator()(T* object) const {
+        if (!abandoned()) delete object;
+    }
+};
+
+template <class T>
+using Owned = std::unique_ptr<T, Release>;
+
+template <class T>
+Owned<T> own(std::unique_ptr<T> object) {
+    return Owned<T>(object.release());
+}
+
+}  // namespace rondo::detail::process

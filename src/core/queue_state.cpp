@@ -1,0 +1,336 @@
+#include "core/queue_state.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "core/access.hpp"
+#include "core/backoff.hpp"
+#include "core/refuse.hpp"
+
+namespace rondo::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How often the watcher closes the open batch: each time costs the stream a marker.
+constexpr auto watcher_close_interval = 2ms;
+/// How long it outlives the work: longer than the gap between two frames of a video.
+constexpr auto watcher_linger = 200ms;
+/// How far back a submission looks for what it is about to keep. A loop of launches then keeps each buffer once.
+constexpr std::size_t keep_lookback = 32;
+
+struct QueueList {
+    std::mutex mutex;
+    std::vector<std::weak_ptr<QueueState>> queues;
+};
+
+QueueList& queue_list() {
+    static auto* list = new QueueList;
+    return *list;
+}
+
+void add_queue(std::vector<std::weak_ptr<QueueState>>& list, const std::shared_ptr<QueueState>& queue) {
+    std::erase_if(list, [](const auto& weak) { return weak.expired(); });
+    list.push_back(queue);
+}
+
+std::vector<std::shared_ptr<QueueState>> living_queues(const std::vector<std::weak_ptr<QueueState>>& list) {
+    std::vector<std::shared_ptr<QueueState>> living;
+    for (const auto& weak : list) {
+        if (auto queue = weak.lock()) living.push_back(std::move(queue));
+    }
+    return living;
+}
+
+}  // namespace
+
+QueueState::Submission::Submission(QueueState& queue) : queue_(queue) {
+    process::check_not_forked();
+    lock_ = std::unique_lock(queue.submit_mutex_);
+    if (!queue.is_watched_ && !process::abandoned()) {
+        std::thread(watch, queue.weak_from_this()).detach();
+        queue.is_watched_ = true;
+    }
+    if (!queue.self_) queue.self_ = queue.shared_from_this();
+    if (queue.callbacks_.is_this_thread()) ++queue.submissions_by_callbacks_;
+}
+
+void QueueState::Submission::keep(std::shared_ptr<const void> object) {
+    if (object.use_count() != 0) queue_.open_.kept.push_back(std::move(object));
+}
+
+void QueueState::Submission::keep(const DeviceSpan& span) {
+    // Through shared_from_this, so that it is not a scratch lease that is kept.
+    if (span.memory && !is_kept(span.memory.get())) keep(span.memory->shared_from_this());
+}
+
+bool QueueState::Submission::is_kept(const void* object) const {
+    const auto& kept = queue_.open_.kept;
+    const auto recent = static_cast<std::ptrdiff_t>(std::min(kept.size(), keep_lookback));
+    return std::any_of(kept.rbegin(), kept.rbegin() + recent, [&](const auto& held) { return held.get() == object; });
+}
+
+void QueueState::Submission::verify(Callback check) {
+    queue_.open_.checks.push_back(std::move(check));
+}
+
+Event QueueState::Submission::close(std::unique_ptr<backend::Marker> marker) {
+    const std::shared_ptr<const backend::Marker> shared = process::own(std::move(marker));
+    return Access::make<Event>(
+        std::make_shared<EventState>(EventState{queue_.self_, shared, queue_.close_batch(shared)}));
+}
+
+QueueState::QueueState(const Device& device, std::unique_ptr<backend::Stream> stream, Priority priority,
+                       std::shared_ptr<const void> owner)
+    : device_(device),
+      device_state_(*Access::state(device)),
+      priority_(priority),
+      stream_owner_(std::move(owner)),
+      stream_(process::own(std::move(stream))) {}
+
+std::shared_ptr<QueueState> QueueState::make(const Device& device, std::unique_ptr<backend::Stream> stream,
+                                             Priority priority, QueueState* parent, std::shared_ptr<const void> owner) {
+    std::shared_ptr<QueueState> queue(new QueueState(device, std::move(stream), priority, std::move(owner)));
+    if (parent != nullptr) {
+        queue->errors_ = parent->errors_;
+        queue->parent_ = parent->shared_from_this();
+        const std::lock_guard lock(parent->lists_mutex_);
+        add_queue(parent->side_queues_, queue);
+    }
+    const std::lock_guard lock(queue_list().mutex);
+    add_queue(queue_list().queues, queue);
+    return queue;
+}
+
+std::vector<std::shared_ptr<QueueState>> QueueState::all() {
+    const std::lock_guard lock(queue_list().mutex);
+    return living_queues(queue_list().queues);
+}
+
+std::vector<std::shared_ptr<QueueState>> QueueState::all_of(const DeviceState& device) {
+    auto queues = all();
+    std::erase_if(queues, [&](const auto& queue) { return &queue->device_state_ != &device; });
+    return queues;
+}
+
+std::vector<std::shared_ptr<QueueState>> QueueState::with_side_queues() {
+    std::vector<std::shared_ptr<QueueState>> family{shared_from_this()};
+    for (std::size_t next = 0; next < family.size(); ++next) {
+        QueueState& queue = *family[next];
+        const std::lock_guard lock(queue.lists_mutex_);
+        for (auto& side : living_queues(queue.side_queues_)) family.push_back(std::move(side));
+    }
+    return family;
+}
+
+// Batches.
+
+std::uint64_t QueueState::close_batch(std::shared_ptr<const backend::Marker> marker) {
+    if (!open_.holds_nothing()) {
+        open_.number = ++last_closed_;
+        open_.marker = std::move(marker);
+        const std::lock_guard lock(lists_mutex_);
+        closed_.push_back(std::exchange(open_, {}));
+    }
+    return last_closed_;
+}
+
+template <class Ask>
+QueueState::Progress QueueState::observe(Ask ask) {
+    try {
+        return ask() ? Progress::ended : Progress::running;
+    } catch (const Error&) {
+        note_error(std::current_exception());
+        return Progress::failed;
+    }
+}
+
+void QueueState::retire_through(std::uint64_t batch, Progress progress) {
+    const std::lock_guard retiring(retire_mutex_);
+    while (true) {
+        Batch retired;
+        {
+            const std::lock_guard lock(lists_mutex_);
+            if (closed_.empty() || closed_.front().number > batch) break;
+            retired = std::move(closed_.front());
+            closed_.pop_front();
+        }
+        if (progress == Progress::failed) continue;
+        for (const Callback& check : retired.checks) {
+            try {
+                check();
+            } catch (...) {
+                note_error(std::current_exception());
+            }
+        }
+    }
+    let_go_if_idle();
+}
+
+/// Whether any batch was retired.
+bool QueueState::retire_reached() {
+    const std::lock_guard retiring(retire_mutex_);
+    for (bool any = false;; any = true) {
+        std::uint64_t number = 0;
+        std::shared_ptr<const backend::Marker> marker;
+        {
+            const std::lock_guard lock(lists_mutex_);
+            const auto next = std::find_if(closed_.begin(), closed_.end(), [](const Batch& b) { return !!b.marker; });
+            if (next == closed_.end()) return any;
+            number = next->number;
+            marker = next->marker;
+        }
+        const Progress progress = observe([&] { return marker->reached(); });
+        if (progress == Progress::running) return any;
+        retire_through(number, progress);
+    }
+}
+
+/// The caller holds a reference of its own.
+void QueueState::let_go_if_idle() {
+    const std::unique_lock submitting(submit_mutex_, std::try_to_lock);
+    if (!submitting || !open_.holds_nothing()) return;
+    const std::lock_guard lock(lists_mutex_);
+    if (closed_.empty()) self_.reset();
+}
+
+// The watcher.
+
+void QueueState::watch(const std::weak_ptr<QueueState>& weak) {
+    Backoff since_progress;
+    Backoff since_close;
+    while (true) {
+        since_progress.pause();
+        const std::shared_ptr<QueueState> queue = weak.lock();
+        if (!queue || process::abandoned()) return;
+        if (since_close.waited() >= watcher_close_interval) {
+            queue->close_for_watcher();
+            since_close.reset();
+        }
+        if (queue->retire_reached()) since_progress.reset();
+        queue->let_go_if_idle();
+        if (since_progress.waited() >= watcher_linger && queue->stop_watching_if_idle()) return;
+    }
+}
+
+void QueueState::close_for_watcher() {
+    std::unique_lock submitting(submit_mutex_, std::try_to_lock);
+    if (!submitting || open_.holds_nothing()) return;
+    const Progress progress = observe([&] { return close_batch(process::own(stream_->mark())) != 0; });
+    submitting.unlock();
+    if (progress == Progress::failed) settle();
+}
+
+bool QueueState::stop_watching_if_idle() {
+    const std::unique_lock submitting(submit_mutex_, std::try_to_lock);
+    if (!submitting || self_) return false;
+    is_watched_ = false;
+    return true;
+}
+
+// Waiting.
+
+Event QueueState::mark() {
+    Submission submission(*this);
+    return submission.close(stream_->mark());
+}
+
+void QueueState::on_done(Callback callback) {
+    Submission submission(*this);  // held while posting, so that callbacks are in the order of their markers
+    callbacks_.post([event = submission.close(stream_->mark()), callback = std::move(callback)] {
+        const EventState& point = *Access::state(event);
+        QueueState& queue = *point.queue;
+        Progress progress = Progress::running;
+        for (const Backoff backoff;; backoff.pause()) {
+            progress = queue.observe([&] { return point.marker->reached(); });
+            if (progress != Progress::running) break;
+        }
+        queue.retire_through(point.batch, progress);
+        try {
+            if (progress == Progress::ended) callback();
+        } catch (...) {
+            queue.note_error(std::current_exception());
+        }
+    });
+}
+
+void QueueState::check_may_wait(const char* action) const {
+    process::check_not_forked();
+    if (callbacks_.is_this_thread()) {
+        refuse("{}: a callback cannot wait for its own queue; queue another callback, or use another queue", action);
+    }
+}
+
+void QueueState::wait(const EventState& event) {
+    check_may_wait("Event::wait");
+    retire_through(event.batch, observe([&] {
+                       event.marker->wait();
+                       return true;
+                   }));
+    throw_error();
+}
+
+bool QueueState::poll(const EventState& event) {
+    process::check_not_forked();
+    const Progress progress = observe([&] { return event.marker->reached(); });
+    if (progress != Progress::running) retire_through(event.batch, progress);
+    throw_error();
+    return progress != Progress::running;
+}
+
+void QueueState::settle() {
+    std::uint64_t batch = 0;
+    {
+        const std::lock_guard submitting(submit_mutex_);
+        batch = close_batch(nullptr);
+    }
+    retire_through(batch, observe([&] {
+                       stream_->finish();
+                       return true;
+                   }));
+}
+
+void QueueState::settle_if_busy() {
+    std::unique_lock submitting(submit_mutex_);
+    if (!self_) return;
+    submitting.unlock();
+    settle();
+}
+
+void QueueState::drain() {
+    std::uint64_t submissions = 0;
+    do {
+        submissions = submissions_by_callbacks_;
+        settle_if_busy();
+        callbacks_.wait();
+    } while (submissions != submissions_by_callbacks_);
+}
+
+void QueueState::finish() {
+    check_may_wait("Queue::finish");
+    const auto family = with_side_queues();
+    for (const auto& queue : family) queue->check_may_wait("Queue::finish");
+    for (const auto& queue : family) queue->settle();
+    for (const auto& queue : family) queue->drain();
+    throw_error();
+}
+
+// Errors.
+
+void QueueState::note_error(std::exception_ptr error) {
+    const std::lock_guard lock(errors_->mutex);
+    if (!errors_->first) errors_->first = std::move(error);
+}
+
+void QueueState::throw_error() {
+    std::unique_lock lock(errors_->mutex);
+    if (!errors_->first) return;
+    const std::exception_ptr error = std::exchange(errors_->first, nullptr);
+    lock.unlock();
+    std::rethrow_exception(error);
+}
+
+}  // namespace rondo::detail

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/device_state.hpp"
+#include "core/scratch_pool.hpp"
+#include "core/worker.hpp"
+#include "rondo/callback.hpp"
+#include "rondo/event.hpp"
+
+namespace rondo::detail {
+
+struct EventState {
+    std::shared_ptr<QueueState> queue;
+    std::shared_ptr<const backend::Marker> marker;
+    std::uint64_t batch = 0;  ///< The last one that ends at or before the marker.
+};
+
+/// A stream, and the bookkeeping of its work in flight.
+///
+/// What work uses is held in batches. A launch only adds to the open batch, so it costs no event; a marker closes the
+/// batch. Whoever sees the marker reached retires the batch, which releases what it holds. A watcher thread does both
+/// for a queue that nobody calls, and the queue keeps itself alive until its last batch is retired.
+class QueueState : public std::enable_shared_from_this<QueueState> {
+public:
+    /// The right to queue work, which keeps the order of the batches that of the stream.
+    class Submission {
+    public:
+        explicit Submission(QueueState& queue);
+
+        backend::Stream& stream() const { return *queue_.stream_; }
+        /// Holds `object` until the work of this submission has ended. Call it before queueing that work.
+        void keep(std::shared_ptr<const void> object);
+        void keep(const DeviceSpan& span);
+        /// The same for one of Rondo's own objects, unless the batch is seen to hold it already.
+        template <class T>
+        void keep_once(const std::shared_ptr<T>& object) {
+            if (!is_kept(object.get())) keep(object);
+        }
+        void verify(Callback check);
+        /// Ends the batch at `marker`, the last thing queued.
+        Event close(std::unique_ptr<backend::Marker> marker);
+
+    private:
+        bool is_kept(const void* object) const;
+
+        QueueState& queue_;
+        std::unique_lock<std::mutex> lock_;
+    };
+
+    /// With a `parent`, its side queue. `owner` keeps a program's own stream alive.
+    static std::shared_ptr<QueueState> make(const Device& device, std::unique_ptr<backend::Stream> stream,
+                                            Priority priority, QueueState* parent = nullptr,
+                                            std::shared_ptr<const void> owner = nullptr);
+    static std::vector<std::shared_ptr<QueueState>> all();
+    static std::vector<std::shared_ptr<QueueState>> all_of(const DeviceState& device);
+
+    const Device& device() const { return device_; }
+    DeviceState& device_state() const { return device_state_; }
+    Priority priority() const { return priority_; }
+    const backend::Stream& stream() const { return *stream_; }
+    ScratchPool& scratch() const { return *scratch_; }
+
+    Event mark();
+    void on_done(Callback callback);
+
+    /// @throws InvalidArgument, naming `action`, from a callback of this queue.
+    void check_may_wait(const char* action) const;
+    // These throw the queue's next error.
+    void wait(const EventState& event);
+    bool poll(const EventState& event);
+    void finish();
+
+    // These leave errors for later.
+    /// Waits for Rondo's own work so far, if there is any, and retires it.
+    void settle_if_busy();
+    /// The same for the callbacks too, and for the work that they queue.
+    void drain();
+
+private:
+    struct Batch {
+        std::uint64_t number = 0;
+        /// Null where `settle` closed the batch: it waits for the whole stream.
+        std::shared_ptr<const backend::Marker> marker;
+        std::vector<std::shared_ptr<const void>> kept;
+        std::vector<Callback> checks;
+
+        bool holds_nothing() const { return kept.empty() && checks.empty(); }
+    };
+
+    /// What a queue shares with its side queues.
+    struct Errors {
+        std::mutex mutex;
+        std::exception_ptr first;
+    };
+
+    enum class Progress : std::uint8_t { running, ended, failed };
+
+    QueueState(const Device& device, std::unique_ptr<backend::Stream> stream, Priority priority,
+               std::shared_ptr<const void> owner);
+
+    /// Needs `submit_mutex_`. Gives the number of the last closed batch.
+    std::uint64_t close_batch(std::shared_ptr<const backend::Marker> marker);
+    /// Calls `ask`, which says whether the work has ended, and notes a failure.
+    template <class Ask>
+    Progress observe(Ask ask);
+    void retire_through(std::uint64_t batch, Progress progress);
+    bool retire_reached();
+    void let_go_if_idle();
+    /// Waits for all that is on the stream, and retires it.
+    void settle();
+
+    void note_error(std::exception_ptr error);
+    void throw_error();
+    std::vector<std::shared_ptr<QueueState>> with_side_queues();
+
+    static void watch(const std::weak_ptr<QueueState>& weak);
+    void close_for_watcher();
+    bool stop_watching_if_idle();
+
+    const Device device_;
+    DeviceState& device_state_;
+    const Priority priority_;
+    const std::shared_ptr<const void> stream_owner_;
+    const process::Owned<backend::Stream> stream_;
+    const std::shared_ptr<ScratchPool> scratch_ = std::make_shared<ScratchPool>();
+    std::shared_ptr<Errors> errors_ = std::make_shared<Errors>();
+    std::shared_ptr<QueueState> parent_;  ///< Kept, so that its own parent finds this queue through it.
+    Worker callbacks_;
+    std::atomic<std::uint64_t> submissions_by_callbacks_ = 0;
+
+    std::mutex submit_mutex_;
+    Batch open_;
+    std::uint64_t last_closed_ = 0;
+    std::shared_ptr<QueueState> self_;  ///< While there may be a batch.
+    bool is_watched_ = false;
+
+    std::mutex lists_mutex_;  ///< Never held across a call out.
+    std::deque<Batch> closed_;
+    std::vector<std::weak_ptr<QueueState>> side_queues_;
+
+    /// Held while a batch is released, so that a wait cannot overtake that. An owner's deleter may call the queue.
+    std::recursive_mutex retire_mutex_;
+};
+
+}  // namespace rondo::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "rondo/error.hpp"
+
+namespace rondo::detail {
+
+/// Throws `Failure` with a formatted message.
+template <class Failure = InvalidArgument, class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
+    throw Failure(fmt::format(message, std::forward<Values>(values)...));
+}
+
+}  // namespace rondo::detail

@@ -1,0 +1,97 @@
+#include <elf.h>
+
+#include <cstring>
+#include <utility>
+
+#include "backends/cuda/context.hpp"
+#include "backends/cuda/memory.hpp"
+#include "core/program_state.hpp"
+#include "native/wrapping.hpp"
+#include "rondo/cuda.hpp"
+
+namespace rondo {
+namespace {
+
+using backend::cuda::Code;
+using backend::cuda::CudaContext;
+using backend::cuda::CudaModule;
+
+const CudaContext& context_for_programs(const char* action, const Device& device) {
+    return static_cast<CudaContext&>(detail::native_context(action, device, Backend::cuda));
+}
+
+/// Never shared through the device's table: each has its own variables, and its headers are not known to Rondo.
+Program native_program(const Device& device, const CudaContext& context, Code code) {
+    return detail::Access::make<Program>(
+        device, std::make_shared<detail::ProgramState>(*detail::Access::state(device),
+                                                       context.load_code(std::move(code), CudaModule::Origin::native)));
+}
+
+backend::cuda::CompileRequest request_for(std::string_view source, const cuda::CompileOptions& options) {
+    backend::cuda::CompileRequest request{std::string(source), options.name, options.flags, options.headers,
+                                          options.names};
+    for (const auto& [name, value] : options.defines) request.options.push_back(fmt::format("-D{}={}", name, value));
+    std::vector<std::filesystem::path> folders = options.include_paths;
+    const std::filesystem::path toolkit_headers = backend::cuda::compiler().folder / ".." / "include";
+    folders.insert(folders.end(), {toolkit_headers, toolkit_headers / "cccl"});
+    for (const std::filesystem::path& folder : folders) request.options.push_back("--include-path=" + folder.string());
+    if (options.dynamic_parallelism) request.options.emplace_back("--relocatable-device-code=true");
+    return request;
+}
+
+/// The driver takes a CUBIN without its size, and would read past the end of one that is cut off.
+void check_whole_elf(std::span<const std::byte> cubin) {
+    Elf64_Ehdr header{};
+    if (cubin.size() >= sizeof(header)) std::memcpy(&header, cubin.data(), sizeof(header));
+    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
+        detail::refuse<CompileError>("cuda::load_cubin: the {} bytes are not a CUBIN; make one with nvcc -cubin",
+                                     cubin.size());
+    }
+    const auto fits = [&](std::size_t offset, std::size_t count, std::size_t each) {
+        return offset <= cubin.size() && count * each <= cubin.size() - offset;
+    };
+    if (!fits(header.e_shoff, header.e_shnum, header.e_shentsize) ||
+        !fits(header.e_phoff, header.e_phnum, header.e_phentsize)) {
+        detail::refuse<CompileError>("cuda::load_cubin: the CUBIN is cut off after {} bytes", cubin.size());
+    }
+}
+
+}  // namespace
+
+detail::DeviceSpan detail::cuda_symbol(const Program& program, std::string_view name) {
+    const CudaContext& context = context_for_programs("cuda::symbol", program.device());
+    const auto variable = static_cast<const CudaModule&>(Access::state(program)->module()).variable(name);
+    auto memory = std::make_unique<backend::cuda::CudaMemory>(context.handle(), variable.address,
+                                                              backend::cuda::Ownership::borrowed);
+    return {std::make_shared<Memory>(Access::state(program.device()), std::move(memory), 0, Access::state(program)), 0,
+            variable.bytes, 1};
+}
+
+Program cuda::compile(const Device& device, std::string_view source, const CompileOptions& options) {
+    const CudaContext& context = context_for_programs("cuda::compile", device);
+    Code code = compile_cuda(request_for(source, options), context.target());
+    if (options.dynamic_parallelism) {
+        const std::filesystem::path library = backend::cuda::compiler().folder / "libcudadevrt.a";
+        if (!std::filesystem::exists(library)) {
+            detail::refuse<Unsupported>("cuda::compile: dynamic parallelism needs {}; install the whole CUDA Toolkit",
+                                        library.string());
+        }
+        code.binary = link_device_runtime(context.handle(), code.binary, context.target(), library);
+    }
+    detail::Access::state(device)->count(&Counters::compilations);
+    return native_program(device, context, std::move(code));
+}
+
+Program cuda::load_ptx(const Device& device, std::string_view ptx) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (ptx.starts_with(byte_order_mark)) ptx.remove_prefix(byte_order_mark.size());
+    return native_program(device, context_for_programs("cuda::load_ptx", device), {std::string(ptx)});
+}
+
+Program cuda::load_cubin(const Device& device, std::span<const std::byte> cubin) {
+    const CudaContext& context = context_for_programs("cuda::load_cubin", device);
+    check_whole_elf(cubin);
+    return native_program(device, context, {std::string(reinterpret_cast<const char*>(cubin.data()), cubin.size())});
+}
+
+}  // namespace rondo

@@ -1,0 +1,162 @@
+#include "rondo/ring.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/refuse.hpp"
+#include "stream/slot_loans.hpp"
+#include "stream/slots.hpp"
+
+namespace rondo::detail {
+
+/// Frame k lies in slot k modulo the slots. It overwrites frame k - depth - spare, which left the depth when frame
+/// k - spare came in; so its upload must follow the work that the ring's queue had by then.
+class UntypedRing::State {
+public:
+    State(const Queue& queue, std::size_t depth, std::size_t frame_size, std::size_t element_size, RingOptions options)
+        : queue_(queue),
+          slots_("Ring", queue.device(), depth, options.spare, frame_size, element_size),
+          uploads_(queue.side_queue()),
+          depth_(depth),
+          spare_(options.spare),
+          frames_(slots_.count()) {}
+
+    Event push(const HostView<const std::byte>& view) {
+        slots_.check_fits("Ring::push", view.size());
+        for (const Event* event : blockers()) event->wait();
+        reclaim_next_slot(uploads_);
+
+        Frame frame{view.size(), queue_.mark()};
+        if (spare_ == 0) uploads_.wait(frame.earlier_work);
+        frame.upload = uploads_.upload(view, slots_.front(next_slot(), view.size()));
+        queue_.wait(frame.upload);
+        return add(std::move(frame)).upload;
+    }
+
+    std::optional<Event> try_push(const HostView<const std::byte>& view) {
+        slots_.check_fits("Ring::try_push", view.size());
+        for (const Event* event : blockers()) {
+            if (!event->ready()) return std::nullopt;
+        }
+        if (!loans_->is_free(next_slot())) return std::nullopt;
+        return push(view);
+    }
+
+    Buffer<std::byte> advance() {
+        reclaim_next_slot(queue_);
+        add({slots_.frame_bytes(), queue_.mark()});
+        return at(0);
+    }
+
+    void clear() { size_ = 0; }
+
+    Buffer<std::byte> at(std::size_t age) const {
+        if (age >= size_) {
+            refuse("Ring: there is no frame of age {} among {} (the depth is {}); push first, or use clamped", age,
+                   size_, depth_);
+        }
+        return slots_.front(slot_of(age), frames_[slot_of(age)].bytes);
+    }
+
+    Buffer<std::byte> clamped(std::size_t age) const {
+        if (size_ == 0) refuse("Ring::clamped: the ring is empty; push a frame first");
+        return at(std::min(age, size_ - 1));
+    }
+
+    std::shared_ptr<const void> hold(std::size_t age, const Queue& reader) {
+        if (reader.device() != queue_.device()) refuse("Ring::hold: the queue is of another device than the ring");
+        reader.wait(queue_.mark());
+        return loans_->lend(slot_of(age), reader);
+    }
+
+    RingIndex index() const {
+        const auto narrow = [](std::size_t count) { return static_cast<std::uint32_t>(count); };
+        return {slots_.stride_elements(), narrow(slots_.count()), narrow(newest_), narrow(size_), narrow(depth_)};
+    }
+
+    const Buffer<std::byte>& frames() const { return slots_.all(); }
+    const Queue& queue() const { return queue_; }
+
+private:
+    struct Frame {
+        std::size_t bytes = 0;
+        Event earlier_work;  ///< What the ring's queue had when the frame came in.
+        Event upload;
+    };
+
+    std::size_t slot_of(std::size_t age) const { return (newest_ + slots_.count() - age) % slots_.count(); }
+    std::size_t next_slot() const { return (newest_ + 1) % slots_.count(); }
+
+    /// What the host waits for before a push: the work that used the slot, and the upload whose view must be released
+    /// to hold no more than spare + 1. With no spare slot that work is the latest, so the device waits for it instead.
+    std::array<const Event*, 2> blockers() const {
+        return {&frames_[slot_of(std::max<std::size_t>(spare_, 1) - 1)].earlier_work, &frames_[slot_of(spare_)].upload};
+    }
+
+    void reclaim_next_slot(const Queue& writer) {
+        for (const Event& end : loans_->reclaim(next_slot())) writer.wait(end);
+    }
+
+    const Frame& add(Frame frame) {
+        newest_ = next_slot();
+        size_ = std::min(size_ + 1, depth_);
+        return frames_[newest_] = std::move(frame);
+    }
+
+    const Queue queue_;
+    const Slots slots_;
+    const Queue uploads_;
+    const std::size_t depth_;
+    const std::size_t spare_;
+    const std::shared_ptr<SlotLoans> loans_ = std::make_shared<SlotLoans>();
+    std::vector<Frame> frames_;  ///< By slot.
+    std::size_t newest_ = 0;
+    std::size_t size_ = 0;
+};
+
+UntypedRing::UntypedRing(const Queue& queue, std::size_t depth, std::size_t frame_size, std::size_t element_size,
+                         RingOptions options)
+    : state_(std::make_shared<State>(queue, depth, frame_size, element_size, options)) {}
+
+Event UntypedRing::push(const HostView<const std::byte>& frame) {
+    return state_->push(frame);
+}
+
+std::optional<Event> UntypedRing::try_push(const HostView<const std::byte>& frame) {
+    return state_->try_push(frame);
+}
+
+Buffer<std::byte> UntypedRing::advance() {
+    return state_->advance();
+}
+
+void UntypedRing::clear() {
+    state_->clear();
+}
+
+Buffer<std::byte> UntypedRing::at(std::size_t age) const {
+    return state_->at(age);
+}
+
+Buffer<std::byte> UntypedRing::clamped(std::size_t age) const {
+    return state_->clamped(age);
+}
+
+std::shared_ptr<const void> UntypedRing::hold(std::size_t age, const Queue& reader) {
+    return state_->hold(age, reader);
+}
+
+const Buffer<std::byte>& UntypedRing::frames() const {
+    return state_->frames();
+}
+
+RingIndex UntypedRing::index() const {
+    return state_->index();
+}
+
+const Queue& UntypedRing::queue() const {
+    return state_->queue();
+}
+
+}  // namespace rondo::detail
