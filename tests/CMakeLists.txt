@@ -19,3 +19,5 @@ target_link_libraries(rondo_tests PRIVATE rondo_objects Boost::unit_test_framewo
 target_precompile_headers(rondo_tests PRIVATE <boost/test/unit_test.hpp> <filesystem> <random> <thread>)
 # The tests' own code is compiled far more often than it is hot.
 target_compile_options(rondo_tests PRIVATE -O1)
+
+add_subdirectory(piglit)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rondo/device_info.hpp"
+
+namespace rondo::tool {
+
+enum ExitStatus : int {
+    success = 0,
+    faulty_file = 1,
+    cannot_run = 2,  ///< The command line is wrong, or the machine lacks something.
+};
+
+struct CheckRequest {
+    std::optional<Backend> backend;
+    std::optional<int> architecture;
+    std::vector<std::string> defines;  ///< "NAME" or "NAME=VALUE".
+    std::vector<std::string> include_paths;
+    std::string flags;
+    std::vector<std::string> files;
+};
+
+/// Compiles each file, and prints its kernels or its errors.
+ExitStatus run_check(const CheckRequest& request);
+
+/// Prints each device with its limits, and why a back end has none.
+ExitStatus run_info();
+
+}  // namespace rondo::tool

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <exception>
+
+#include "commands.hpp"
+
+namespace rondo::tool {
+namespace {
+
+void add_check_options(CLI::App& command, CheckRequest& request) {
+    const auto set_backend = [&request](const std::string& name) {
+        if (name == "cuda") request.backend = Backend::cuda;
+        if (name == "opencl") request.backend = Backend::opencl;
+    };
+    command.add_option_function<std::string>("--backend", set_backend, "What to compile for; CUDA needs no GPU")
+        ->transform(CLI::IsMember({"cuda", "opencl", "auto", ""}, CLI::ignore_case, CLI::ignore_space).description(""))
+        ->type_name("cuda|opencl|auto")
+        ->envname("RONDO_BACKEND");
+    command
+        .add_option("--arch", request.architecture, "CUDA architecture, as 90 or sm_90 (default: the GPU's, else 90)")
+        ->transform([](const std::string& text) { return text.starts_with("sm_") ? text.substr(3) : text; })
+        ->type_name("SM");
+    command.add_option("-D", request.defines, "Define a macro")->allow_extra_args(false)->type_name("NAME[=VALUE]");
+    command.add_option("-I", request.include_paths, "Look for headers here")->allow_extra_args(false)->type_name("DIR");
+    command.add_option("--flags", request.flags, "An OpenCL option string, as in --flags=\"-cl-mad-enable -Werror\"");
+    command.add_option("FILE", request.files, "OpenCL C sources")->required()->type_name("");
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Lists Rondo's devices and compiles kernels for them.", "rondo");
+    app.set_version_flag("--version", "rondo " RONDO_VERSION);
+    app.require_subcommand(0, 1);
+    const CLI::App* info = app.add_subcommand("info", "List the devices and their limits");
+    CLI::App* check = app.add_subcommand("check", "Compile files, and print their kernels or their errors");
+    CheckRequest request;
+    add_check_options(*check, request);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? success : cannot_run;
+    }
+    if (info->parsed()) return run_info();
+    if (check->parsed()) return run_check(request);
+    fmt::print(stderr, "{}", app.help());
+    return cannot_run;
+}
+
+}  // namespace
+}  // namespace rondo::tool
+
+int main(int argc, char** argv) {
+    try {
+        return rondo::tool::run(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "rondo: %s\n", error.what());
+        return rondo::tool::cannot_run;
+    }
+}
