@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <cstdio>
 #include <exception>
 
 #include "commands.hpp"
@@ -8,13 +11,17 @@
 namespace rondo::tool {
 namespace {
 
+std::optional<Backend> backend_named(const std::string& text) {
+    const std::string name = boost::to_lower_copy(boost::trim_copy(text));
+    if (name == "cuda") return Backend::cuda;
+    if (name == "opencl") return Backend::opencl;
+    if (name == "auto" || name.empty()) return std::nullopt;
+    throw CLI::ValidationError(fmt::format("--backend and RONDO_BACKEND take cuda, opencl or auto, not '{}'", text));
+}
+
 void add_check_options(CLI::App& command, CheckRequest& request) {
-    const auto set_backend = [&request](const std::string& name) {
-        if (name == "cuda") request.backend = Backend::cuda;
-        if (name == "opencl") request.backend = Backend::opencl;
-    };
+    const auto set_backend = [&request](const std::string& name) { request.backend = backend_named(name); };
     command.add_option_function<std::string>("--backend", set_backend, "What to compile for; CUDA needs no GPU")
-        ->transform(CLI::IsMember({"cuda", "opencl", "auto", ""}, CLI::ignore_case, CLI::ignore_space).description(""))
         ->type_name("cuda|opencl|auto")
         ->envname("RONDO_BACKEND");
     command
