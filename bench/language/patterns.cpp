@@ -14,7 +14,6 @@ using Input = std::span<const float>;
 using Output = std::span<const std::uint32_t>;
 
 constexpr std::size_t pixels = std::size_t{width} * height;
-constexpr std::size_t launches_per_run = 16;
 
 Input random_input() {
     static const std::vector<float> values = [] {
@@ -111,11 +110,13 @@ Work checked_work(const Pattern& pattern, const Operands& operands, const std::f
     operands.queue.read(operands.output, output);
     if (!pattern.is_right(random_input(), output)) throw std::runtime_error("the result is wrong");
 
-    const auto run = [operands, launch, finish] {
-        for (std::size_t i = 0; i < launches_per_run; ++i) launch();
+    // On a GPU, one launch is too short to hide the time that starting and finishing take.
+    const std::size_t launches = operands.queue.device().info().type == DeviceType::gpu ? 16 : 1;
+    const auto run = [operands, launches, launch, finish] {
+        for (std::size_t i = 0; i < launches; ++i) launch();
         finish();
     };
-    return {.run = run, .amount = launches_per_run};
+    return {.run = run, .amount = launches};
 }
 
 std::string new_salt() {
