@@ -8,16 +8,20 @@ foreach(area support ${areas})
     file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
     target_sources(rondo_tests PRIVATE ${sources})
     if(sources AND NOT area STREQUAL "support")
-        add_test(NAME ${area} COMMAND rondo_tests --run_test=${area} --report_level=short)
+        # scripts/count-tests reads the reports.
+        add_test(NAME ${area} COMMAND rondo_tests --run_test=${area}
+            --report_level=detailed --report_format=XML --report_sink=${area}.report.xml)
     endif()
 endforeach()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl *.cu)
 rondo_embed(rondo_tests NAMESPACE rondo::test BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})
 rondo_set_warnings(rondo_tests)
 target_include_directories(rondo_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(rondo_tests PRIVATE rondo_objects Boost::unit_test_framework)
+target_link_libraries(rondo_tests PRIVATE rondo_objects rondo_y4m Boost::unit_test_framework)
 target_precompile_headers(rondo_tests PRIVATE <boost/test/unit_test.hpp> <filesystem> <random> <thread>)
 # The tests' own code is compiled far more often than it is hot.
 target_compile_options(rondo_tests PRIVATE -O1)
 
 add_subdirectory(piglit)
+add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
