@@ -37,10 +37,10 @@ ROUNDED(f32, "=f", f64, "d", ".f32.f64")
 template <class To, class From>
 __forceinline__ To cl_saturate(From value) {
     if constexpr (cl_is_signed<From> && (!cl_is_signed<To> || sizeof(To) < sizeof(From))) {
-        value = value < From(cl_lowest<To>) ? From(cl_lowest<To>) : value;
+        value = value < From(cl_lowest<To>()) ? From(cl_lowest<To>()) : value;
     }
-    if constexpr (u64(cl_highest<To>) < u64(cl_highest<From>)) {
-        value = value > From(cl_highest<To>) ? From(cl_highest<To>) : value;
+    if constexpr (u64(cl_highest<To>()) < u64(cl_highest<From>())) {
+        value = value > From(cl_highest<To>()) ? From(cl_highest<To>()) : value;
     }
     return To(value);
 }

@@ -38,8 +38,8 @@ __forceinline__ vec<T, Lanes> cl_difference(vec<T, Lanes> x, vec<T, Lanes> y) {
 // The power of two to scale a vector by, so that its sum of squares neither overflows nor loses bits; mostly 1.
 template <class T>
 __forceinline__ T cl_safe_scale(T squares) {
-    if (squares > cl_largest_real<T>) return sizeof(T) == 4 ? T(0x1p-66) : T(0x1p-514);
-    if (squares < cl_smallest_normal<T> * T(0x1p24)) return sizeof(T) == 4 ? T(0x1p100) : T(0x1p600);
+    if (squares > cl_largest_real<T>()) return sizeof(T) == 4 ? T(0x1p-66) : T(0x1p-514);
+    if (squares < cl_smallest_normal<T>() * T(0x1p24)) return sizeof(T) == 4 ? T(0x1p100) : T(0x1p600);
     return 1;
 }
 

@@ -120,7 +120,7 @@ __forceinline__ auto cl_pack(vec<T, 4> colour, Encode encode) {
 template <class Channel>
 __forceinline__ auto cl_pack_normalized(vec<f32, 4> colour) {
     return cl_pack<sizeof(Channel)>(
-        colour, [](f32 x) { return cl_saturate<Channel>(__float2int_rn(x * f32(cl_highest<Channel>))); });
+        colour, [](f32 x) { return cl_saturate<Channel>(__float2int_rn(x * f32(cl_highest<Channel>()))); });
 }
 
 template <class Channel, class T>
@@ -166,6 +166,12 @@ __forceinline__ void cl_store_texel(image_handle picture, vec<i32, 4> at, Bytes 
 template <image_shape Shape, class Coordinates, class T>
 __forceinline__ void cl_write_image(image_handle picture, Coordinates where, vec<T, 4> colour) {
     const vec<i32, 4> at = cl_coordinates(where);
+    if constexpr (cl_is_real<T>) {
+        // The commonest format needs no conversion, and takes no detour.
+        if (cl_channel_type(picture->channel_data_type) == cl_channel_type::float32 && picture->channels == 4) {
+            return cl_store_texel<Shape>(picture, at, cl_as<uint4>(colour));
+        }
+    }
     const auto [words, channel_size] = cl_encode_texel(picture, colour);
     const i32 size = channel_size * picture->channels;
     if (size == 16) {

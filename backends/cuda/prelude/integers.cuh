@@ -34,9 +34,9 @@ __forceinline__ T cl_add_sat(T x, T y) {
     if constexpr (sizeof(T) < 4) {
         return cl_saturate<T>(x + y);
     } else if constexpr (cl_is_signed<T>) {
-        return ((x ^ sum) & (y ^ sum)) >= 0 ? sum : x < 0 ? cl_lowest<T> : cl_highest<T>;
+        return ((x ^ sum) & (y ^ sum)) >= 0 ? sum : x < 0 ? cl_lowest<T>() : cl_highest<T>();
     } else {
-        return sum < x ? cl_highest<T> : sum;
+        return sum < x ? cl_highest<T>() : sum;
     }
 }
 
@@ -47,7 +47,7 @@ __forceinline__ T cl_sub_sat(T x, T y) {
     if constexpr (sizeof(T) < 4) {
         return cl_saturate<T>(x - y);
     } else if constexpr (cl_is_signed<T>) {
-        return ((x ^ y) & (x ^ difference)) >= 0 ? difference : x < 0 ? cl_lowest<T> : cl_highest<T>;
+        return ((x ^ y) & (x ^ difference)) >= 0 ? difference : x < 0 ? cl_lowest<T>() : cl_highest<T>();
     } else {
         return x < y ? 0 : difference;
     }
@@ -68,7 +68,7 @@ __forceinline__ T cl_clz(T x) {
     if constexpr (sizeof(T) == 8) {
         return T(__clzll(x));
     } else {
-        return T(__clz(cl_unsigned<T>(x)) - (32 - cl_bits<T>));
+        return T(__clz(cl_unsigned<T>(x)) - (32 - cl_bits<T>()));
     }
 }
 
@@ -84,7 +84,7 @@ __forceinline__ T cl_mul_hi(T x, T y) {
     } else if constexpr (sizeof(T) == 4) {
         return cl_is_signed<T> ? T(__mulhi(x, y)) : T(__umulhi(x, y));
     } else {
-        return T(cl_wider<T>(x) * cl_wider<T>(y) >> cl_bits<T>);
+        return T(cl_wider<T>(x) * cl_wider<T>(y) >> cl_bits<T>());
     }
 }
 
@@ -101,13 +101,13 @@ __forceinline__ T cl_mad_sat(T x, T y, T z) {
         const u64 low = u64(x) * u64(y) + u64(z);
         const T high = cl_mul_hi(x, y) + T(low < u64(z)) - T(z < 0);
         const bool fits = high == (T(low) < 0 ? T(-1) : T(0));
-        return fits ? T(low) : high < 0 ? cl_lowest<T> : cl_highest<T>;
+        return fits ? T(low) : high < 0 ? cl_lowest<T>() : cl_highest<T>();
     }
 }
 
 template <class T>
 __forceinline__ T cl_rotate(T x, T count) {
-    constexpr u32 mask = cl_bits<T> - 1;
+    constexpr u32 mask = cl_bits<T>() - 1;
     const cl_unsigned<T> bits = x;
     if constexpr (sizeof(T) == 4) {
         return T(__funnelshift_l(bits, bits, count));
@@ -119,12 +119,13 @@ __forceinline__ T cl_rotate(T x, T count) {
 template <class T, class U>
 __forceinline__ auto cl_upsample(T high, U low) {
     using Bits = cl_integer<2 * sizeof(T), false>;
-    return cl_integer<2 * sizeof(T), cl_is_signed<T>>(Bits(U(high)) << cl_bits<T> | low);
+    return cl_integer<2 * sizeof(T), cl_is_signed<T>>(Bits(U(high)) << cl_bits<T>() | low);
 }
 
+// A full multiplication is the faster one, and the standard leaves longer operands open.
 template <class T>
 __forceinline__ T cl_mul24(T x, T y) {
-    return cl_is_signed<T> ? T(__mul24(x, y)) : T(__umul24(x, y));
+    return T(u32(x) * u32(y));
 }
 
 template <class T>

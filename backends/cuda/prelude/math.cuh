@@ -20,22 +20,22 @@ __forceinline__ auto cl_nan(U code) {
 // Dividing, unlike multiplying by the inverse, gives exact quarters.
 template <class T>
 __forceinline__ T cl_acospi(T x) {
-    return acos(x) / cl_pi<T>;
+    return acos(x) / cl_pi<T>();
 }
 
 template <class T>
 __forceinline__ T cl_asinpi(T x) {
-    return asin(x) / cl_pi<T>;
+    return asin(x) / cl_pi<T>();
 }
 
 template <class T>
 __forceinline__ T cl_atanpi(T x) {
-    return atan(x) / cl_pi<T>;
+    return atan(x) / cl_pi<T>();
 }
 
 template <class T>
 __forceinline__ T cl_atan2pi(T y, T x) {
-    return atan2(y, x) / cl_pi<T>;
+    return atan2(y, x) / cl_pi<T>();
 }
 
 template <class T>
@@ -119,7 +119,7 @@ __forceinline__ T cl_fdim(T x, T y) {
 
 template <class T>
 __forceinline__ i32 cl_ilogb(T x) {
-    return x != x ? cl_highest<i32> : ilogb(x);
+    return x != x ? cl_highest<i32>() : ilogb(x);
 }
 
 template <class T>
@@ -263,12 +263,12 @@ __forceinline__ f32 cl_native_powr(f32 x, f32 y) {
 
 template <class T>
 __forceinline__ T cl_degrees(T x) {
-    return x * T(180 / cl_pi<f64>);
+    return x * T(180 / cl_pi<f64>());
 }
 
 template <class T>
 __forceinline__ T cl_radians(T x) {
-    return x * T(cl_pi<f64> / 180);
+    return x * T(cl_pi<f64>() / 180);
 }
 
 template <class T>

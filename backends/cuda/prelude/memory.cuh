@@ -19,16 +19,20 @@ __forceinline__ T cl_store_words(T* to, T value) {
 }
 
 template <class V>
-constexpr int cl_lanes = 1;
+struct cl_shape {
+    enum { lanes = 1 };
+};
 template <class T, int Lanes>
-constexpr int cl_lanes<vec<T, Lanes>> = Lanes;
+struct cl_shape<vec<T, Lanes>> {
+    enum { lanes = Lanes };
+};
 
 // The address is aligned only like one element.
 template <class V, class T>
 __forceinline__ V cl_vload(u64 offset, const T* from) {
     V value{};
 #pragma unroll
-    for (int lane = 0; lane < cl_lanes<V>; ++lane) value.s[lane] = from[offset * cl_lanes<V> + lane];
+    for (int lane = 0; lane < cl_shape<V>::lanes; ++lane) value.s[lane] = from[offset * cl_shape<V>::lanes + lane];
     return value;
 }
 
@@ -40,7 +44,7 @@ __forceinline__ void cl_vstore(vec<T, Lanes> value, u64 offset, T* to) {
 
 template <class V, class T>
 __forceinline__ V cl_vload_aligned(u64 offset, const T* from) {
-    if constexpr (cl_lanes<V> == 3) {
+    if constexpr (cl_shape<V>::lanes == 3) {
         return cl_vload<V>(0, from + 4 * offset);
     } else {
         return ((const V*)from)[offset];
@@ -49,7 +53,7 @@ __forceinline__ V cl_vload_aligned(u64 offset, const T* from) {
 
 template <class V, class T>
 __forceinline__ void cl_vstore_aligned(V value, u64 offset, T* to) {
-    if constexpr (cl_lanes<V> == 3) {
+    if constexpr (cl_shape<V>::lanes == 3) {
         cl_vstore(value, 0, to + 4 * offset);
     } else {
         ((V*)to)[offset] = value;

@@ -47,12 +47,12 @@ __forceinline__ bool cl_isunordered(T x, T y) {
 
 template <class T>
 __forceinline__ bool cl_isfinite(T x) {
-    return fabs(x) <= cl_largest_real<T>;
+    return fabs(x) <= cl_largest_real<T>();
 }
 
 template <class T>
 __forceinline__ bool cl_isinf(T x) {
-    return fabs(x) > cl_largest_real<T>;
+    return fabs(x) > cl_largest_real<T>();
 }
 
 template <class T>
@@ -66,7 +66,7 @@ __forceinline__ bool cl_isnormal(T x) {
         constexpr int exponent_field = 0x7C00;
         return (x.bits & exponent_field) != 0 && (x.bits & exponent_field) != exponent_field;
     } else {
-        return fabs(x) >= cl_smallest_normal<T> && cl_isfinite(x);
+        return fabs(x) >= cl_smallest_normal<T>() && cl_isfinite(x);
     }
 }
 

@@ -1,24 +1,28 @@
-// Facts about the scalar types.
+// Facts about the scalar types. None is a variable, which would take device memory in every module.
 
 template <class A, class B>
-constexpr bool cl_same = false;
-template <class A>
-constexpr bool cl_same<A, A> = true;
+concept cl_same = requires(A** a, B** b) { a = b; };
 
 template <class T>
-constexpr bool cl_is_real = cl_same<T, f16> || cl_same<T, f32> || cl_same<T, f64>;
+concept cl_is_real = cl_same<T, f16> || cl_same<T, f32> || cl_same<T, f64>;
 
 template <class T>
-constexpr bool cl_is_signed = T(-1) < T(0);
+concept cl_is_signed = cl_same<T, i8> || cl_same<T, i16> || cl_same<T, i32> || cl_same<T, i64>;
 
 template <class T>
-constexpr int cl_bits = 8 * sizeof(T);
+constexpr int cl_bits() {
+    return 8 * sizeof(T);
+}
 
 template <class T>
-constexpr T cl_highest = T(~0ULL >> (64 - cl_bits<T> + (cl_is_signed<T> ? 1 : 0)));
+constexpr T cl_highest() {
+    return T(~0ULL >> (64 - cl_bits<T>() + (cl_is_signed<T> ? 1 : 0)));
+}
 
 template <class T>
-constexpr T cl_lowest = T(~cl_highest<T>);
+constexpr T cl_lowest() {
+    return T(~cl_highest<T>());
+}
 
 template <bool First, class A, class B>
 struct cl_either {
@@ -45,13 +49,19 @@ template <class T>
 using cl_wider = cl_integer<sizeof(T) <= 2 ? 4 : 8, cl_is_signed<T>>;
 
 template <class T>
-constexpr T cl_smallest_normal = sizeof(T) == 4 ? T(0x1p-126) : T(0x1p-1022);
+constexpr T cl_smallest_normal() {
+    return sizeof(T) == 4 ? T(0x1p-126) : T(0x1p-1022);
+}
 
 template <class T>
-constexpr T cl_largest_real = sizeof(T) == 4 ? T(0x1.fffffep127) : T(0x1.fffffffffffffp1023);
+constexpr T cl_largest_real() {
+    return sizeof(T) == 4 ? T(0x1.fffffep127) : T(0x1.fffffffffffffp1023);
+}
 
 template <class T>
-constexpr T cl_pi = T(3.14159265358979323846);
+constexpr T cl_pi() {
+    return T(3.14159265358979323846);
+}
 
 template <class To, class From>
 __forceinline__ To cl_as(From value) {

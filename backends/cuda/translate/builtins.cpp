@@ -117,6 +117,10 @@ bool builtin_needs_work_item(std::string_view name) {
     return name.starts_with("get_") && !name.starts_with("get_image_") && name != "get_local_id";
 }
 
+bool builtin_synchronizes(std::string_view name) {
+    return name == "barrier" || name == "wait_group_events" || name.ends_with("mem_fence");
+}
+
 Value call_builtin(Module& module, const language::Expression& call, Values arguments) {
     const std::string_view name = call.text;
     const Type& result = call.type;

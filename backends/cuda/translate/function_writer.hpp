@@ -67,7 +67,7 @@ private:
 
     Module& module_;
     bool may_jump_past_declarations_ = false;
-    bool uses_work_item_ = false;
+    FunctionTraits traits_;
     std::vector<std::string> temporaries_;  ///< Their declarations.
     Values placeholders_;                   ///< Of the update being written.
     std::string code_;
@@ -75,6 +75,9 @@ private:
 
 /// Whether a variable is one object for the whole program: a `constant` one, or a private table that never changes.
 bool is_program_wide(const language::Variable& variable);
+
+/// Whether a parameter of `function` is declared `__restrict__`.
+bool keeps_restrict(Module& module, const language::Function& function, const language::Type& parameter);
 
 /// The alignment that a variable is given.
 std::size_t storage_alignment(const language::Variable& variable);

@@ -20,6 +20,12 @@ struct Value {
 
 using Values = std::vector<Value>;
 
+/// What a function does, itself or through those that it calls.
+struct FunctionTraits {
+    bool needs_work_item = false;
+    bool synchronizes = false;  ///< With other work-items, so that it may see what they write.
+};
+
 /// What the functions of one translation share: types, strings, constants and generated helpers. Each is declared
 /// when it is first asked for.
 class Module {
@@ -39,8 +45,7 @@ public:
     /// One of those that this has not returned before, or null.
     const language::Variable* next_static();
 
-    bool needs_work_item(const language::Function& function) const { return work_item_users_.contains(&function); }
-    void set_needs_work_item(const language::Function& function) { work_item_users_.insert(&function); }
+    FunctionTraits& traits(const language::Function& function) { return traits_[&function]; }
 
     /// A call of a generated function, so that each argument is evaluated once. `body` is given its parameters.
     Value through_helper(const language::Type& result, const Values& arguments,
@@ -73,7 +78,7 @@ private:
     std::string objects_and_helpers_;
     std::set<const language::Variable*> used_statics_;
     std::vector<const language::Variable*> pending_statics_;
-    std::set<const language::Function*> work_item_users_;
+    std::map<const language::Function*, FunctionTraits> traits_;
 };
 
 /// The texts of `values`, with commas between them.

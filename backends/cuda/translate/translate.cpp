@@ -107,7 +107,7 @@ struct EntryParameter {
     std::string argument;  ///< For the kernel's device function.
 };
 
-EntryParameter entry_parameter(Module& module, const Variable& parameter) {
+EntryParameter entry_parameter(Module& module, const Function& kernel, const Variable& parameter) {
     const language::Type& type = parameter.type;
     const std::string name = variable_name(parameter);
     const std::string type_name = module.type_name(type);
@@ -118,7 +118,7 @@ EntryParameter entry_parameter(Module& module, const Variable& parameter) {
     if (space == AddressSpace::local)
         return {"u32 " + name, fmt::format("({})(cl_local_memory + {})", type_name, name)};
     // What is never written and has no alias is read through the non-coherent cache.
-    const bool has_no_alias = type.qualifiers.is_restrict || space == AddressSpace::constant;
+    const bool has_no_alias = keeps_restrict(module, kernel, type) || space == AddressSpace::constant;
     return {fmt::format("{}{} {}", type_name, has_no_alias ? " __restrict__" : "", name), name};
 }
 
@@ -126,11 +126,11 @@ std::string write_entry(Module& module, const Function& kernel, const Signature&
     std::string declarations;
     std::vector<std::string> arguments;
     for (const Variable* parameter : kernel.parameters) {
-        const EntryParameter entry = entry_parameter(module, *parameter);
+        const EntryParameter entry = entry_parameter(module, kernel, *parameter);
         declarations += entry.declaration + ", ";
         arguments.push_back(entry.argument);
     }
-    if (module.needs_work_item(kernel)) arguments.emplace_back("item");
+    if (module.traits(kernel).needs_work_item) arguments.emplace_back("item");
 
     std::string bounds;
     std::string start = "const work_item item{&piece, blockDim.x, blockDim.y, blockDim.z};";
@@ -156,6 +156,7 @@ language::FeatureMacros feature_macros(int architecture) {
         {"__OPENCL_VERSION__", "120"}, {"__OPENCL_C_VERSION__", "120"},
         {"__IMAGE_SUPPORT__", "1"},    {"__ENDIAN_LITTLE__", "1"},
     };
+    for (const char* fused : {"FP_FAST_FMA", "FP_FAST_FMAF", "FP_FAST_FMA_HALF"}) macros.emplace(fused, "1");
     for (const std::string_view extension : supported_extensions) macros.emplace(extension, "1");
     return macros;
 }

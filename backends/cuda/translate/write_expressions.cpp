@@ -47,7 +47,8 @@ Value FunctionWriter::evaluate(const Expression& expression) {
         case ExpressionKind::call:
             return call_value(expression);
         case ExpressionKind::builtin:
-            uses_work_item_ |= builtin_needs_work_item(expression.text);
+            traits_.needs_work_item |= builtin_needs_work_item(expression.text);
+            traits_.synchronizes |= builtin_synchronizes(expression.text);
             return call_builtin(module_, expression, evaluate_all(expression.operands));
         case ExpressionKind::statements:
             return statements_value(expression);
@@ -149,10 +150,10 @@ Value FunctionWriter::assigned_value(const Expression& assignment) {
 
 Value FunctionWriter::call_value(const Expression& call) {
     Values arguments = evaluate_all(call.operands);
-    if (module_.needs_work_item(*call.function)) {
-        uses_work_item_ = true;
-        arguments.push_back({"item", {}});
-    }
+    const FunctionTraits& callee = module_.traits(*call.function);
+    traits_.needs_work_item |= callee.needs_work_item;
+    traits_.synchronizes |= callee.synchronizes;
+    if (callee.needs_work_item) arguments.push_back({"item", {}});
     module_.type_name(call.type);
     return {fmt::format("{}({})", function_name(*call.function), joined(arguments)), call.type};
 }

@@ -30,26 +30,32 @@ std::string line_directive(const language::Source& source, language::Location wh
     return fmt::format("#line {} {}\n", std::max(where.line, 1U), string_literal(source.files.at(where.file)));
 }
 
+bool keeps_restrict(Module& module, const language::Function& function, const Type& parameter) {
+    if (!parameter.is(TypeKind::pointer) || !parameter.qualifiers.is_restrict) return false;
+    // NVRTC moves accesses through such a pointer across barriers, which only data that nobody writes can bear.
+    const language::Qualifiers& target = parameter.element->qualifiers;
+    const bool is_input = function.is_kernel && target.is_const && target.space == AddressSpace::global;
+    return is_input || !module.traits(function).synchronizes;
+}
+
 std::string FunctionWriter::write_function(const language::Function& function) {
     may_jump_past_declarations_ = function.has_labels;
     for (const Statement* statement : function.body->children) write_statement(*statement);
     // C lets a function end without a value that nobody uses.
     if (!function.result.is(TypeKind::nothing)) code_ += "return {};\n";
+    module_.traits(function) = traits_;
 
     // Only after inlining does the compiler learn which memory a pointer is in.
-    bool must_inline = function.is_kernel || uses_work_item_;
+    bool must_inline = function.is_kernel || traits_.needs_work_item;
     std::vector<std::string> parameters;
     for (const Variable* parameter : function.parameters) {
         const Type& type = parameter->type;
-        const bool is_restrict = type.is(TypeKind::pointer) && type.qualifiers.is_restrict;
+        const bool is_restrict = keeps_restrict(module_, function, type);
         parameters.push_back(fmt::format("{}{} {}", module_.type_name(type), is_restrict ? " __restrict__" : "",
                                          variable_name(*parameter)));
         must_inline |= type.is(TypeKind::pointer) || type.is(TypeKind::image);
     }
-    if (uses_work_item_) {
-        module_.set_needs_work_item(function);
-        parameters.emplace_back("work_item item");
-    }
+    if (traits_.needs_work_item) parameters.emplace_back("work_item item");
     std::string_view inlining = must_inline ? "__forceinline__" : "inline";
     if (function.noinline && !function.is_kernel) inlining = "__noinline__";
     return fmt::format("{}static {} {} {}({}) {{ {}\n{}}}\n", line_directive(module_.source(), function.location),
@@ -153,6 +159,7 @@ void FunctionWriter::write_loop(const Statement& loop) {
 
 void FunctionWriter::write_assembly(const Statement& statement) {
     const language::Assembly& assembly = *statement.assembly;
+    traits_.synchronizes |= !assembly.clobbers.empty();
     std::vector<std::string> outputs;
     std::vector<std::string> inputs;
     for (std::size_t index = 0; index < statement.expressions.size(); ++index) {

@@ -116,8 +116,14 @@ Variable& Parser::new_variable(const Declarator& declarator) {
                                                  .stated_alignment = declarator.attributes.alignment});
 }
 
-const Variable* Parser::declare_variable(const Specifiers& specifiers, const Declarator& declarator) {
+const Variable* Parser::declare_variable(const Specifiers& specifiers, Declarator declarator) {
     if (specifiers.is_kernel) source_.fail(declarator.location, "only a function can be a kernel");
+    // Several compilers take `const` for `constant` in a variable that lives as long as the program.
+    const Qualifiers written = declarator.type.qualifiers;
+    if ((body_.function == nullptr || specifiers.is_static || specifiers.is_extern) && written.is_const &&
+        written.space == AddressSpace::private_memory) {
+        declarator.type = declarator.type.qualified({.space = AddressSpace::constant});
+    }
 
     // A program-scope variable may be declared more than once, and initialised once.
     Variable* variable = nullptr;
@@ -160,7 +166,6 @@ void Parser::check_variable_placement(const Specifiers& specifiers, const Variab
     const AddressSpace space = type.qualifiers.space;
     if (type.is(TypeKind::image)) refuse("cannot be an image; images are only parameters");
     if (space == AddressSpace::constant) return;
-    if (type.is(TypeKind::sampler) && type.qualifiers.is_const && space == AddressSpace::private_memory) return;
     if (body_.function == nullptr || specifiers.is_static || specifiers.is_extern) {
         refuse("lives as long as the program, so it must be in the constant address space");
     }

@@ -82,6 +82,7 @@ bool Parser::starts_type(const Token& token) const {
 Parser::Specifiers Parser::parse_specifiers() {
     const Nested nested(*this);
     const Location where = tokens_.location();
+    const std::size_t begin = tokens_.position();
     Specifiers specifiers;
     Qualifiers qualifiers;
     IntegerWords integer;
@@ -107,6 +108,12 @@ Parser::Specifiers Parser::parse_specifiers() {
     if (!integer.empty()) {
         if (type || !integer.type()) source_.fail(where, "these words do not name a type together");
         type = integer.type();
+    }
+    // As in C89, `const count = 3;` declares an int.
+    const std::string& after_name = tokens_.peek(1).text;
+    if (!type && tokens_.position() > begin && at_name() &&
+        (after_name == "=" || after_name == ";" || after_name == "(")) {
+        type = Type::number(Scalar::int32);
     }
     if (!type && at_name()) source_.fail(tokens_.location(), fmt::format("unknown type '{}'", tokens_.peek().text));
     if (!type) tokens_.fail_expecting("a type");

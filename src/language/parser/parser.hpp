@@ -190,7 +190,7 @@ private:
     bool accept_static_assertion();
     void declare_typedef(const Declarator& declarator);
     Variable& new_variable(const Declarator& declarator);
-    const Variable* declare_variable(const Specifiers& specifiers, const Declarator& declarator);
+    const Variable* declare_variable(const Specifiers& specifiers, Declarator declarator);
     void check_variable_placement(const Specifiers& specifiers, const Variable& variable) const;
     void initialize(Variable& variable);
     void initialize_tolerantly(Variable& variable);

@@ -189,7 +189,8 @@ Typing::Node Typing::reinterpret(Node operand, const Type& type, Location where)
 }
 
 Typing::Node Typing::vector_literal(const Type& type, std::vector<Node> parts, Location where) {
-    if (parts.size() == 1) return cast(parts[0], type, where);
+    // Unlike a cast, a literal takes a true bool for 1.
+    if (parts.size() == 1) return cast(promoted(parts[0]), type, where);
     std::size_t lanes = 0;
     for (Node& part : parts) {
         part = value(part);

@@ -1,0 +1,185 @@
+// What the front end refuses and accepts, and the constants that it computes.
+
+#include <fmt/format.h>
+
+#include <boost/test/unit_test.hpp>
+
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backends/cuda/translate/translate.hpp"
+#include "embedded_files.hpp"
+#include "language/parser/syntax.hpp"
+#include "language/preprocess_support.hpp"
+
+using namespace rondo;
+using namespace rondo::test;
+
+namespace {
+
+/// The message that translating is refused with; empty if it is not.
+std::string checker_error(const rondo::language::Source& source) {
+    try {
+        backend::cuda::translate(source);
+    } catch (const CompileError& error) {
+        return error.what();
+    }
+    return {};
+}
+
+std::string checker_error(std::string_view text) {
+    return checker_error(rondo::language::preprocess(text, {}, backend::cuda::feature_macros(90)));
+}
+
+/// Puts `statements` on line 3 of a kernel.
+std::string statement_error(std::string_view statements) {
+    return checker_error(
+        fmt::format("int helper(int x) {{ return x; }} int absent(void);\n"
+                    "kernel void f(global int* g, const global int* r, constant int* c, local int* l, image2d_t image, "
+                    "float4 v) {{\n"
+                    "{}\n}}",
+                    statements));
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(language)
+
+BOOST_AUTO_TEST_CASE(checker_refuses_what_opencl_c_forbids) {
+    const std::vector<std::pair<std::string_view, std::string_view>> cases = {
+        {"g = l;", "cannot change its address space"},
+        {"int* p = (int*)g;", "cannot change its address space"},
+        {"*r = 1;", "read-only"},
+        {"c[0]++;", "read-only"},
+        {"int4 i = v;", "use a convert_"},
+        {"(int4)v;", "use a convert_"},
+        {"v + v.xyz;", "cannot combine 'float4' with 'float3'"},
+        {"(uchar4)(1) + *g;", "cannot combine 'uchar4' with 'int'"},
+        {"v = (float4)(1, 2, 3);", "needs 4 elements, not 3"},
+        {"v.xx = 1;", "names an element twice"},
+        {"v.xy.z;", "no member 'z'"},
+        {"v.xs1;", "no member 'xs1'"},
+        {"&v.x;", "address of a vector's element"},
+        {"if (v > 0) {}", "use any() or all()"},
+        {"v = v ? v : v;", "needs integer elements"},
+        {"v % 2;", "'%' cannot be applied"},
+        {"as_int(v);", "(16 bytes) as 'int' (4 bytes)"},
+        {"missing(1);", "'missing' is not declared"},
+        {"*g = typo;", "'typo' is not declared"},
+        {"flaot x;", "unknown type 'flaot'"},
+        {"absent();", "declared but never defined"},
+        {"helper(1, 2);", "takes 1 argument(s), not 2"},
+        {"helper(v);", "as argument 1 of 'helper'"},
+        {"f(g, r, c, l, image, v);", "recursive"},
+        {"min(*g, 1U);", "ambiguous"},
+        {"atomic_inc(c);", "no form of 'atomic_inc' takes (constant int*)"},
+        {"write_imagef(image, (int2)(0), v);", "no form of 'write_imagef'"},
+        {"convert_float4_sat(v);", "not declared"},
+        {"int a[*g];", "must be an integer constant"},
+        {"int a[2] = {[2] = 1};", "no such element"},
+        {"int x; float x;", "already declared"},
+        {"{ local int x; }", "outermost block"},
+        {"local int x = 1;", "cannot have an initialiser"},
+        {"global int x;", "global address space"},
+        {"static int x;", "constant address space"},
+        {"constant int x = *g;", "not a constant"},
+        {"struct { int a : 1; } s;", "no bit-fields"},
+        {"int (*p)(int) = helper;", "no pointers to functions"},
+        {"break;", "not inside a loop"},
+        {"goto nowhere;", "'nowhere' is not defined"},
+        {"switch (*g) { case 1: case 2 - 1:; }", "already has this 'case'"},
+        {"return 1;", "must return no value"},
+        {"for (;;) ({ break; });", "cannot enter or leave"},
+        {"*g = 1", "expected ';'"},
+        {"*g = 0x1.8;", "not a valid number"},
+        {"*g = 18446744073709551616;", "not a valid number"},
+        {"printf(\"%v2f\", v);", "cannot print 'float4' with '%v2f'"},
+        {"printf(\"%d %d\", 1);", "needs more arguments"},
+    };
+    for (const auto& [statements, reason] : cases) {
+        const std::string error = statement_error(statements);
+        BOOST_TEST((error.starts_with("<source>:3: error: ") && error.find(reason) != std::string::npos),
+                   statements << " gave: " << error);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(checker_accepts_what_compilers_only_warn_of) {
+    for (const std::string_view statements :
+         {"g = r;", "global float* p = g;", "g = 16; *g = g;", "g == (global float*)g;", "int a[1] = {1, 2};",
+          "const n = 2; int a[n];", "char s[1] = \"long\";", "*g / 0;", "g = NULL; l = 0; c = *g ? c : NULL;",
+          "v = fmax(v.x, 0.0) * v * 2.0;", "typedef unsigned int uint; typedef uint uint;", "(void)(helper)(1);"}) {
+        BOOST_TEST(statement_error(statements).empty(), statements << " gave: " << statement_error(statements));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(checker_computes_constants_as_a_device_would) {
+    for (const std::string_view truth : {"(char)200 == -56",
+                                         "-1 > 0U",
+                                         "-1L < 0U",
+                                         "1 << 33 == 2",
+                                         "LONG_MIN / -1 == LONG_MIN",
+                                         "-7 % 2 == -1",
+                                         "010 + 0x10 + 0b10 == 26",
+                                         "'\\377' == -1",
+                                         "0.1f != 0.1",
+                                         "(float)16777217 == 16777216",
+                                         "1e-60f == 0",
+                                         "1e60f == INFINITY",
+                                         "NAN != NAN",
+                                         "(int)-2.9 == -2",
+                                         "as_ushort(65519.0h) == 0x7BFF",
+                                         "as_ushort(65520.0h) == 0x7C00",
+                                         "as_ushort(0x1.8p-24h) == 2",
+                                         "as_half((short)1) == 0x1p-24f",
+                                         "as_int(-0.0f) == INT_MIN",
+                                         "((uchar2)(200) + (uchar2)(100)).y == 44",
+                                         "((int2)(1, 2) > 1).y == -1",
+                                         "!(0 && 1 / 0)",
+                                         "sizeof(\"ab\" \"\\u00e9\") == 5",
+                                         "sizeof(int(*)[3]) + sizeof(int* [3]) == 32"}) {
+        const std::string error = checker_error(fmt::format("_Static_assert({}, \"\");", truth));
+        BOOST_TEST(error.empty(), truth << " gave: " << error);
+    }
+    BOOST_TEST(checker_error("_Static_assert(1 > 2, \"no\");") == "<source>:1: error: static assertion failed: no");
+}
+
+BOOST_AUTO_TEST_CASE(checker_bounds_nesting) {
+    constexpr std::size_t many = 20000;
+    std::string typedefs = "typedef int T0;";
+    for (std::size_t i = 0; i < 2 * rondo::language::max_nesting; ++i)
+        typedefs += fmt::format("typedef T{}* T{};", i, i + 1);
+    for (const std::string& statements :
+         {repeated("(", many) + "1" + repeated(")", many) + ";", repeated("{", many) + repeated("}", many),
+          repeated("- ", many) + "1;", repeated("*g = ", many) + "1;", repeated("if (1) ", many) + ";",
+          repeated("*g ? 1 : ", many) + "1;", "*g" + repeated(" + *g", many) + ";", "int " + repeated("*", many) + "p;",
+          "int x = " + repeated("{", many) + repeated("}", many) + ";",
+          repeated("struct {", many) + repeated("} m;", many), typedefs}) {
+        const std::string error = statement_error(statements);
+        BOOST_TEST(error.find(" more than ") != std::string::npos, statements.substr(0, 20) << " gave: " << error);
+    }
+    // Chains are not nesting.
+    BOOST_TEST(statement_error(repeated("if (*g) *g = 1; else ", 1000) + ";").empty());
+    BOOST_TEST(statement_error("*g = *g" + repeated(" + *g", 2000) + ";").empty());
+}
+
+BOOST_AUTO_TEST_CASE(checker_survives_damaged_sources) {
+    const BuildOptions options{.headers = {{"language_checks.cl", std::string(rondo::test::embedded_files().at(
+                                                                      "kernels/language_checks.cl"))}}};
+    std::mt19937 random(1);
+    for (const char* path : {"kernels/language_c.cl", "kernels/language_vectors.cl"}) {
+        const auto whole = rondo::language::preprocess(rondo::test::embedded_files().at(path), options,
+                                                       backend::cuda::feature_macros(90));
+        BOOST_TEST(checker_error(whole).empty());
+        for (int round = 0; round < 100; ++round) {
+            rondo::language::Source source = whole;
+            const std::size_t at = random() % source.tokens.size();
+            source.tokens[at] = whole.tokens[random() % whole.tokens.size()];
+            const std::string error = checker_error(source);
+            BOOST_TEST((error.empty() || error.find(": error: ") != std::string::npos), error);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
