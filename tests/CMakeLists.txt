@@ -22,6 +22,7 @@ target_precompile_headers(rondo_tests PRIVATE <boost/test/unit_test.hpp> <filesy
 # The tests' own code is compiled far more often than it is hot.
 target_compile_options(rondo_tests PRIVATE -O1)
 
+add_dependencies(rondo_tests rondo_command)
 add_subdirectory(piglit)
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
     -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
