@@ -74,6 +74,8 @@ BOOST_AUTO_TEST_CASE(checker_refuses_what_opencl_c_forbids) {
         {"helper(v);", "as argument 1 of 'helper'"},
         {"f(g, r, c, l, image, v);", "recursive"},
         {"min(*g, 1U);", "ambiguous"},
+        {"min(*g, g);", "no form of 'min'"},
+        {"convert_float4(*g);", "ambiguous"},
         {"atomic_inc(c);", "no form of 'atomic_inc' takes (constant int*)"},
         {"write_imagef(image, (int2)(0), v);", "no form of 'write_imagef'"},
         {"convert_float4_sat(v);", "not declared"},

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "backends/cuda/translate/function_writer.hpp"
 #include "backends/cuda/translate/module.hpp"
@@ -80,26 +79,28 @@ bool holds_addresses(const Expression& initializer) {
 
 /// The definitions of the program-wide variables that the code has used.
 std::string write_statics(Module& module) {
-    std::map<std::size_t, std::string> definitions;
+    std::string plain;
+    std::string with_addresses;  // These may point to each other, so they are declared first and defined last.
     std::size_t banked = 0;
     while (const Variable* variable = module.next_static()) {
-        const std::size_t size = variable->type.size() + storage_alignment(*variable);
-        std::string_view storage = "static __device__ const";
+        const std::size_t size = variable->type.size();
+        const std::size_t alignment = storage_alignment(*variable);
+        const std::string line = line_directive(module.source(), variable->location);
+        const std::string declaration =
+            fmt::format("__align__({}) {} {}", alignment, module.type_name(variable->type), variable_name(*variable));
+        const std::string value = FunctionWriter(module).evaluate(*variable->initializer).text;
         if (holds_addresses(*variable->initializer)) {
-            // NVRTC makes invalid code where it reads an address from a table while compiling.
-            storage = "__device__";
-        } else if (variable->type.size() <= max_banked_constant && banked + size <= constant_bank_size) {
-            storage = "static __constant__ const";
-            banked += size;
+            // Not const: NVRTC makes invalid code where it reads an address from a table while compiling.
+            plain += fmt::format("extern __device__ {};\n", declaration);
+            with_addresses += fmt::format("{}__device__ {} = {};\n", line, declaration, value);
+            continue;
         }
-        definitions[variable->id] =
-            fmt::format("{}{} __align__({}) {} {} = {};\n", line_directive(module.source(), variable->location),
-                        storage, storage_alignment(*variable), module.type_name(variable->type),
-                        variable_name(*variable), FunctionWriter(module).evaluate(*variable->initializer).text);
+        const bool is_banked = size <= max_banked_constant && banked + size + alignment <= constant_bank_size;
+        if (is_banked) banked += size + alignment;
+        plain += fmt::format("{}static {} const {} = {};\n", line, is_banked ? "__constant__" : "__device__",
+                             declaration, value);
     }
-    std::string text;
-    for (const auto& [id, definition] : definitions) text += definition;
-    return text;
+    return plain + with_addresses;
 }
 
 struct EntryParameter {

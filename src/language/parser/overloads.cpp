@@ -14,14 +14,12 @@ enum class Fit : std::uint8_t {
     added_qualifier,
     promotion,
     conversion,
-    widening,            ///< Of a scalar to a vector of its own type.
-    converted_widening,  ///< To a vector of another type.
-    doubtful,            ///< What compilers allow with a warning.
+    widening,  ///< Of a scalar to a vector.
+    doubtful,  ///< What compilers allow with a warning.
 };
 
 Fit pointer_fit(const Expression& argument, const Type& parameter) {
     if (Typing::is_null_pointer(argument)) return Fit::conversion;
-    if (!argument.type.is(TypeKind::pointer)) return Fit::doubtful;
     const Type& from = *argument.type.element;
     const Type& to = *parameter.element;
     if (!same_type(from, to)) {
@@ -36,9 +34,8 @@ Fit fit_of(const Expression& argument, const Type& parameter) {
     const Type& from = argument.type;
     if (parameter.is(TypeKind::pointer)) return pointer_fit(argument, parameter);
     if (same_type(from, parameter)) return Fit::exact;
-    if (from.is(TypeKind::pointer)) return Fit::doubtful;
     if (!parameter.is(TypeKind::number)) return Fit::conversion;
-    if (parameter.is_vector()) return from.scalar == parameter.scalar ? Fit::widening : Fit::converted_widening;
+    if (parameter.is_vector()) return Fit::widening;
     const bool promotes = (from.scalar < Scalar::int32 && parameter.scalar == Scalar::int32) ||
                           (is_floating(from.scalar) && parameter.scalar > from.scalar);
     return promotes ? Fit::promotion : Fit::conversion;
@@ -63,7 +60,10 @@ struct RankedOverload {
 std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& candidates,
                                             const std::vector<const Expression*>& arguments) {
     const auto accepts = [](const Expression* argument, const Type& type) {
-        return Typing::is_assignable(*argument, type);
+        // Unlike an assignment, a choice between overloads does not mix pointers and integers.
+        const bool mixes = argument->type.is(TypeKind::pointer) != type.is(TypeKind::pointer) &&
+                           !(argument->type.is_integer() && Typing::is_null_pointer(*argument));
+        return !mixes && Typing::is_assignable(*argument, type);
     };
     std::vector<RankedOverload> best;
     for (const Overload* candidate : candidates) {

@@ -99,7 +99,7 @@ void Parser::declare_typedef(const Declarator& declarator) {
     }
     if (involves_local_memory(type)) unit_.local_typedefs.emplace_back(declarator.name);
 
-    const auto& symbols = scopes_.back().symbols;
+    const auto& symbols = innermost_scope().symbols;
     const auto earlier = symbols.find(declarator.name);
     if (earlier != symbols.end()) {
         const std::optional<Type>& meaning = earlier->second.type;
@@ -128,8 +128,8 @@ const Variable* Parser::declare_variable(const Specifiers& specifiers, Declarato
     // A program-scope variable may be declared more than once, and initialised once.
     Variable* variable = nullptr;
     if (body_.function == nullptr || specifiers.is_extern) {
-        const auto earlier = scopes_.front().symbols.find(declarator.name);
-        if (earlier != scopes_.front().symbols.end()) variable = earlier->second.variable;
+        const auto earlier = file_scope().symbols.find(declarator.name);
+        if (earlier != file_scope().symbols.end()) variable = earlier->second.variable;
     }
     const bool repeats = variable != nullptr && same_type(variable->type, declarator.type) &&
                          (variable->initializer == nullptr || !tokens_.at("="));
@@ -213,7 +213,7 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
     unit_.outlines.push_back(parameters.outline);
     unit_.outlines.back().name = declarator.name_token.value();
 
-    Symbol& symbol = scopes_.front().symbols[declarator.name];
+    Symbol& symbol = file_scope().symbols[declarator.name];
     if (symbol.type || symbol.variable != nullptr || symbol.enumerator != nullptr) refuse("has a name that is taken");
     Function* function = nullptr;
     for (Function* earlier : symbol.functions) {
@@ -233,7 +233,7 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
                                                           .result = declarator.type.unqualified()});
         symbol.functions.push_back(function);
     }
-    if (body_.function != nullptr) scopes_.back().symbols[declarator.name] = symbol;
+    if (body_.function != nullptr) innermost_scope().symbols[declarator.name] = symbol;
 
     if (!function->definition) {
         function->location = declarator.location;

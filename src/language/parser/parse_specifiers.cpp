@@ -109,14 +109,7 @@ Parser::Specifiers Parser::parse_specifiers() {
         if (type || !integer.type()) source_.fail(where, "these words do not name a type together");
         type = integer.type();
     }
-    // As in C89, `const count = 3;` declares an int.
-    const std::string& after_name = tokens_.peek(1).text;
-    if (!type && tokens_.position() > begin && at_name() &&
-        (after_name == "=" || after_name == ";" || after_name == "(")) {
-        type = Type::number(Scalar::int32);
-    }
-    if (!type && at_name()) source_.fail(tokens_.location(), fmt::format("unknown type '{}'", tokens_.peek().text));
-    if (!type) tokens_.fail_expecting("a type");
+    if (!type) type = implicit_type(tokens_.position() > begin);
     if (access) {
         if (!type->is(TypeKind::image) && depth_ == ParseDepth::whole) {
             source_.fail(where, "only an image can be read_only or write_only");
@@ -125,6 +118,16 @@ Parser::Specifiers Parser::parse_specifiers() {
     }
     specifiers.type = type->qualified(qualifiers);
     return specifiers;
+}
+
+Type Parser::implicit_type(bool any_specifier) const {
+    if (!at_name()) tokens_.fail_expecting("a type");
+    // As in C89, `const count = 3;` declares an int.
+    const std::string& after_name = tokens_.peek(1).text;
+    if (!any_specifier || (after_name != "=" && after_name != ";" && after_name != "(")) {
+        source_.fail(tokens_.location(), fmt::format("unknown type '{}'", tokens_.peek().text));
+    }
+    return Type::number(Scalar::int32);
 }
 
 bool Parser::accept_qualifier(Qualifiers& qualifiers) {

@@ -26,9 +26,9 @@ Scalar enum_scalar(const std::vector<std::uint64_t>& values, std::size_t bytes, 
 }  // namespace
 
 Parser::Tag* Parser::find_tag(const Token& name, std::string_view keyword, bool innermost_only) {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-        const auto found = scope->tags.find(name.text);
-        if (found != scope->tags.end()) {
+    for (Scope& scope : scopes_) {
+        const auto found = scope.tags.find(name.text);
+        if (found != scope.tags.end()) {
             if (found->second.keyword != keyword) {
                 source_.fail(name.location,
                              fmt::format("'{}' was declared as '{} {}'", name.text, found->second.keyword, name.text));
@@ -54,7 +54,7 @@ Type Parser::parse_record() {
         record.id = unit_.records.size();
         record.is_union = keyword.text == "union";
         if (name != nullptr) record.tag = name->text;
-        tag = name != nullptr ? &scopes_.back().tags[name->text] : &unnamed;
+        tag = name != nullptr ? &innermost_scope().tags[name->text] : &unnamed;
         *tag = {keyword.text, {.kind = TypeKind::record, .record = &record}, &record};
     }
     if (!defines) return tag->type;
@@ -139,7 +139,7 @@ Type Parser::parse_enum() {
 
     Type type = Type::number(enum_scalar(values, attributes.packed ? 1 : sizeof(std::int32_t), attributes.packed));
     type.stated_alignment = static_cast<std::uint32_t>(attributes.alignment);
-    if (name != nullptr) scopes_.back().tags[name->text] = {keyword.text, type};
+    if (name != nullptr) innermost_scope().tags[name->text] = {keyword.text, type};
     return type;
 }
 

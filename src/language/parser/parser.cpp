@@ -83,9 +83,9 @@ const Token& Parser::expect_name() {
 }
 
 const Parser::Symbol* Parser::find_symbol(std::string_view name) const {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-        const auto found = scope->symbols.find(name);
-        if (found != scope->symbols.end()) return &found->second;
+    for (const Scope& scope : scopes_) {
+        const auto found = scope.symbols.find(name);
+        if (found != scope.symbols.end()) return &found->second;
     }
     return nullptr;
 }
@@ -97,7 +97,7 @@ std::optional<Type> Parser::find_type(std::string_view name) const {
 }
 
 void Parser::declare(std::string_view name, Location where, Symbol symbol) {
-    if (!scopes_.back().symbols.emplace(name, std::move(symbol)).second) {
+    if (!innermost_scope().symbols.emplace(name, std::move(symbol)).second) {
         source_.fail(where, fmt::format("'{}' is already declared in this scope", name));
     }
 }

@@ -133,16 +133,18 @@ private:
     /// Opens a scope while it lives.
     class Scoped {
     public:
-        explicit Scoped(Parser& parser) : parser_(parser) { parser.scopes_.emplace_back(); }
+        explicit Scoped(Parser& parser) : parser_(parser) { parser.scopes_.emplace_front(); }
         Scoped(const Scoped&) = delete;
         Scoped& operator=(const Scoped&) = delete;
-        ~Scoped() { parser_.scopes_.pop_back(); }
+        ~Scoped() { parser_.scopes_.pop_front(); }
 
     private:
         Parser& parser_;
     };
 
     // parser.cpp: names and pragmas.
+    Scope& innermost_scope() { return scopes_.front(); }
+    Scope& file_scope() { return scopes_.back(); }
     static bool is_keyword(std::string_view word);
     bool at_name() const;
     const Token& expect_name();
@@ -157,6 +159,8 @@ private:
     // parse_specifiers.cpp
     bool starts_type(const Token& token) const;
     Specifiers parse_specifiers();
+    /// The type of specifiers that name none, if `any_specifier` came before and a declarator follows.
+    Type implicit_type(bool any_specifier) const;
     bool accept_qualifier(Qualifiers& qualifiers);
     bool accept_storage(Specifiers& specifiers);
     std::optional<Type> accept_named_type();
@@ -264,7 +268,7 @@ private:
     Unit& unit_;
     TokenCursor tokens_;
     Typing typing_;
-    std::deque<Scope> scopes_;
+    std::deque<Scope> scopes_;  ///< The innermost first.
     unsigned nesting_ = 0;
     std::vector<std::size_t> pack_limits_ = {0};
     Body body_;
