@@ -6,7 +6,12 @@
 // An output may be the input itself; any other overlap is InvalidArgument. Operators must be associative, and need not
 // be commutative. Float results repeat bit for bit on one device and tuning.
 
+#include "rondo/algorithm/histogram.hpp"
 #include "rondo/algorithm/kernel_type.hpp"
 #include "rondo/algorithm/op.hpp"
+#include "rondo/algorithm/reduce.hpp"
+#include "rondo/algorithm/scan.hpp"
+#include "rondo/algorithm/select.hpp"
+#include "rondo/algorithm/transform.hpp"
 #include "rondo/algorithm/tuning.hpp"
 #include "rondo/rondo.hpp"

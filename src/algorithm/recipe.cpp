@@ -68,7 +68,7 @@ Recipe& Recipe::type(std::string_view name, const ElementType& type) {
     return *this;
 }
 
-Recipe& Recipe::define(std::string_view name, std::int64_t value) {
+Recipe& Recipe::define_constant(std::string_view name, std::int64_t value) {
     for (Constant& constant : constants_) {
         if (constant.name == name) {
             constant.value = value;
@@ -76,6 +76,11 @@ Recipe& Recipe::define(std::string_view name, std::int64_t value) {
         }
     }
     constants_.push_back({name, value});
+    return *this;
+}
+
+Recipe& Recipe::macro(std::string_view name, std::string_view text) {
+    macros_.push_back({name, text});
     return *this;
 }
 
@@ -105,6 +110,11 @@ Program Recipe::build(const Device& device) const {
         key.add(constant.name);
         key.add(constant.value);
     }
+    key.add(std::ssize(macros_));
+    for (const Macro& macro : macros_) {
+        key.add(macro.name);
+        key.add(macro.text);
+    }
     for (const Function& function : functions_) key.add(function);
     return Program::cached(device, key.text(), [&] { return compile(device); });
 }
@@ -115,6 +125,7 @@ Program Recipe::compile(const Device& device) const {
 
     std::string source = preamble.source();
     for (const Constant& constant : constants_) source += fmt::format("#define {} {}\n", constant.name, constant.value);
+    for (const Macro& macro : macros_) source += fmt::format("#define {} {}\n", macro.name, macro.text);
     source += fmt::format("#include \"{}\"\n", file_);
 
     BuildOptions options = preamble.options();

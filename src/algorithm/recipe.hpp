@@ -2,8 +2,8 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include <concepts>
 #include <cstdint>
-#include <initializer_list>
 #include <string_view>
 
 #include "rondo/algorithm/any_buffer.hpp"
@@ -17,6 +17,9 @@ using detail::AnyInput;
 using detail::AnyOutput;
 using detail::element_type;
 using detail::ElementType;
+
+/// The result of a test: any value but zero is true.
+inline constexpr ElementType truth_type{data_type_of<bool>, "bool", {}};
 
 struct NamedType {
     std::string_view name;
@@ -48,7 +51,12 @@ public:
 
     Recipe& type(std::string_view name, const ElementType& type);
     /// A constant that is there already gets the new value.
-    Recipe& define(std::string_view name, std::int64_t value);
+    template <std::integral Value>
+    Recipe& define(std::string_view name, Value value) {
+        return define_constant(name, static_cast<std::int64_t>(value));
+    }
+    /// `name` may have parameters: "EACH(M)".
+    Recipe& macro(std::string_view name, std::string_view text);
     Recipe& function(Function function);
     /// `result name(input x, Context)`.
     Recipe& unary(std::string_view name, const Op& op, const ElementType& result, const ElementType& input);
@@ -80,12 +88,19 @@ private:
         std::int64_t value;
     };
 
+    struct Macro {
+        std::string_view name;
+        std::string_view text;
+    };
+
+    Recipe& define_constant(std::string_view name, std::int64_t value);
     Program compile(const Device& device) const;
 
     const char* action_;
     std::string_view file_;
     boost::container::small_vector<NamedType, 4> types_;
     boost::container::small_vector<Constant, 12> constants_;
+    boost::container::small_vector<Macro, 1> macros_;
     boost::container::small_vector<Function, 2> functions_;
 };
 

@@ -72,9 +72,8 @@ Shape fit_shape(const char* action, const DeviceInfo& info, const Tuning& tuning
 
 Program build_for_shape(const Device& device, Recipe& recipe, const Tuning& tuning, Shape& shape) {
     while (true) {
-        const auto group_size = static_cast<std::int64_t>(shape.group_size);
-        recipe.define("GROUP_SIZE", group_size).define("RONDO_GROUP_SIZE", group_size);
-        recipe.define("ITEMS", static_cast<std::int64_t>(shape.items));
+        recipe.define("GROUP_SIZE", shape.group_size).define("RONDO_GROUP_SIZE", shape.group_size);
+        recipe.define("ITEMS", shape.items);
         Program program = recipe.build(device);
         // NVIDIA's compilers fit a kernel to the group size that it requires.
         if (shape.group_size == 1 || device.info().nvidia_architecture != 0) return program;

@@ -34,6 +34,14 @@ concept DescribedStruct = requires {
 template <class T>
 concept Operand = Element<T> && (data_type_of<T>.scalar != ScalarType::structure || detail::DescribedStruct<T>);
 
+/// An integer, a float, or a Vec of those.
+template <class T>
+concept Numeric = Element<T> && (data_type_of<T>.scalar != ScalarType::structure);
+
+/// An integer or a float.
+template <class T>
+concept Number = Numeric<T> && (data_type_of<T>.lanes == 1);
+
 namespace detail {
 
 /// An element's type, for the compiled library. Only a struct with a KernelType has a name and a definition.

@@ -1,0 +1,53 @@
+#include "algorithm/tile_totals.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <random>
+
+#include "rondo/error.hpp"
+
+namespace rondo::algorithm {
+
+namespace {
+
+constexpr std::size_t board_header_bytes = 128;
+constexpr std::size_t board_radix = 32;
+constexpr std::size_t most_tiles = std::size_t{1} << 30;
+
+/// No launch of this process repeats a stamp, and the random start keeps them from all else that memory may hold.
+std::uint64_t next_stamp() {
+    static std::atomic<std::uint64_t> stamp = [] {
+        std::random_device source;
+        return std::uint64_t{source()} << 32 | source();
+    }();
+    return stamp.fetch_add(1, std::memory_order_relaxed);
+}
+
+}  // namespace
+
+std::uint32_t count_tiles(const char* action, std::size_t count, const Shape& shape) {
+    const std::size_t tiles = divide_up(count, shape.tile());
+    if (tiles > most_tiles) {
+        throw InvalidArgument(fmt::format("{}: {} elements in tiles of {} are more than {} tiles; raise the Tuning",
+                                          action, count, shape.tile(), most_tiles));
+    }
+    return static_cast<std::uint32_t>(tiles);
+}
+
+std::size_t TileTotals::bytes(const DeviceInfo& info, bool single_pass, std::size_t tiles, std::size_t total_size) {
+    if (!single_pass) return tiles * total_size;
+    std::size_t slots = 0;
+    for (std::size_t totals = tiles; totals > 0; totals /= board_radix) {
+        slots += (totals / board_radix + 1) * board_radix;
+    }
+    const std::size_t piece_size = class_of(info) == DeviceClass::nvidia ? 8 : 2;
+    return board_header_bytes + slots * 2 * round_up(total_size, piece_size);
+}
+
+TileTotals::TileTotals(const Queue& queue, bool single_pass, std::size_t tiles, std::size_t total_size)
+    : memory(queue.scratch(bytes(queue.device().info(), single_pass, tiles, total_size))), stamp(next_stamp()) {
+    if (single_pass && class_of(queue.device().info()) != DeviceClass::nvidia) queue.fill(memory, std::byte{0});
+}
+
+}  // namespace rondo::algorithm
