@@ -24,6 +24,7 @@
 #include "rondo/image_shape.hpp"
 #include "rondo/queue_options.hpp"
 #include "rondo/signature.hpp"
+#include "rondo/timing.hpp"
 
 namespace rondo::backend {
 
@@ -62,6 +63,7 @@ public:
     /// Both throw DeviceError if the work before it failed.
     virtual bool reached() const = 0;
     virtual void wait() const = 0;
+    virtual bool is_timed() const = 0;
     virtual double seconds_since(const Marker& start) const = 0;
 };
 
@@ -70,6 +72,8 @@ public:
     /// For a native kernel, only the sizes of its parameters are known.
     Signature signature;
     std::size_t max_group_size = 0;
+    /// A size that the driver does not promise, but may run; at least `max_group_size`.
+    std::size_t group_size_to_try = 0;
     std::size_t local_memory = 0;
 };
 
@@ -138,7 +142,8 @@ public:
 
     virtual void launch(const Launch& launch) = 0;
 
-    virtual std::unique_ptr<Marker> mark() = 0;
+    /// After a timed one, the markers of transfers are timed too.
+    virtual std::unique_ptr<Marker> mark(Timing timing) = 0;
     /// `marker` is of the same context.
     virtual void wait(const Marker& marker) = 0;
     virtual void finish() = 0;

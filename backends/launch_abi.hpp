@@ -24,6 +24,8 @@ struct RangePiece {
     std::array<std::uint64_t, 3> offset;
     std::array<std::uint32_t, 3> items;
     std::uint32_t dimensions;
+
+    friend bool operator==(const RangePiece&, const RangePiece&) = default;
 };
 
 /// A sampler's value, as in every OpenCL C compiler's headers.

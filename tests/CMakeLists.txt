@@ -26,3 +26,4 @@ add_dependencies(rondo_tests rondo_command)
 add_subdirectory(piglit)
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
     -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
+add_subdirectory(probe)

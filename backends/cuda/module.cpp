@@ -94,6 +94,7 @@ std::unique_ptr<Function> CudaModule::function(const Signature& signature) const
     function->signature = signature;
     if (origin_ == Origin::native) function->signature.parameters = native_parameters(function->handle);
     function->max_group_size = function_attribute(function->handle, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    function->group_size_to_try = function->max_group_size;
     function->local_memory = function_attribute(function->handle, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     // More than 48 KiB is for kernels that ask.
     check(driver().cuFuncSetAttribute(function->handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,

@@ -3,49 +3,12 @@
 #include <boost/container/small_vector.hpp>
 #include <cstring>
 
+#include "backends/cuda/event.hpp"
 #include "backends/cuda/image.hpp"
 #include "backends/cuda/module.hpp"
 
 namespace rondo::backend::cuda {
 namespace {
-
-class CudaEvent final : public Marker {
-public:
-    /// `context` is current.
-    explicit CudaEvent(CUcontext context) : context_(context) {
-        check(driver().cuEventCreate(&handle_, CU_EVENT_DEFAULT), "make an event");
-    }
-    ~CudaEvent() override {
-        const Current current(context_);
-        driver().cuEventDestroy(handle_);
-    }
-
-    CUevent handle() const { return handle_; }
-
-    bool reached() const override {
-        const Current current(context_);
-        const CUresult result = driver().cuEventQuery(handle_);
-        if (result == CUDA_ERROR_NOT_READY) return false;
-        check(result, "finish its work");
-        return true;
-    }
-
-    void wait() const override {
-        const Current current(context_);
-        check(driver().cuEventSynchronize(handle_), "finish its work");
-    }
-
-    double seconds_since(const Marker& start) const override {
-        const Current current(context_);
-        float milliseconds = 0;
-        check(driver().elapsed_time(&milliseconds, handle_of(start), handle_), "time two events");
-        return milliseconds / 1e3;
-    }
-
-private:
-    CUcontext context_;
-    CUevent handle_ = nullptr;
-};
 
 /// One side of a pitched copy.
 struct CopySide {
@@ -73,7 +36,7 @@ CopySide side_of(const Image& image) {
 class CudaStream final : public Stream {
 public:
     CudaStream(CUcontext context, CUstream handle, Ownership ownership)
-        : context_(context), handle_(handle), ownership_(ownership) {}
+        : context_(context), handle_(handle), ownership_(ownership), events_(std::make_shared<EventPool>(context)) {}
     ~CudaStream() override {
         if (ownership_ == Ownership::borrowed) return;
         const Current current(context_);
@@ -87,7 +50,7 @@ public:
         check(box.linear() ? driver().cuMemcpyHtoDAsync(address_of(to), from.data, box.row_bytes, handle_)
                            : copy_box(side_of(from), side_of(to), box),
               "upload");
-        return mark();
+        return mark(transfer_timing_);
     }
 
     std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) override {
@@ -95,7 +58,7 @@ public:
         check(box.linear() ? driver().cuMemcpyDtoHAsync(to.data, address_of(from), box.row_bytes, handle_)
                            : copy_box(side_of(from), side_of(to), box),
               "download");
-        return mark();
+        return mark(transfer_timing_);
     }
 
     void copy(Place from, Place to, Box box) override {
@@ -120,11 +83,11 @@ public:
 
     std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {
         copy_texels(side_of(from), side_of(to), to);
-        return mark();
+        return mark(transfer_timing_);
     }
     std::unique_ptr<Marker> download_image(const Image& from, HostPlace to) override {
         copy_texels(side_of(from), side_of(to), from);
-        return mark();
+        return mark(transfer_timing_);
     }
     void copy_to_image(Place packed, const Image& to) override { copy_texels(side_of(packed), side_of(to), to); }
     void copy_from_image(const Image& from, Place packed) override {
@@ -154,11 +117,9 @@ public:
               "launch a kernel");
     }
 
-    std::unique_ptr<Marker> mark() override {
-        const Current current(context_);
-        auto event = std::make_unique<CudaEvent>(context_);
-        check(driver().cuEventRecord(event->handle(), handle_), "record an event");
-        return event;
+    std::unique_ptr<Marker> mark(Timing timing) override {
+        if (timing == Timing::on) transfer_timing_ = timing;
+        return events_->record(handle_, timing);
     }
 
     void wait(const Marker& marker) override {
@@ -221,6 +182,8 @@ private:
     CUcontext context_;
     CUstream handle_;
     Ownership ownership_;
+    std::shared_ptr<EventPool> events_;
+    Timing transfer_timing_ = Timing::off;
 };
 
 }  // namespace
@@ -231,10 +194,6 @@ std::unique_ptr<Stream> make_stream(CUcontext context, CUstream stream, Ownershi
 
 CUstream handle_of(const Stream& stream) {
     return static_cast<const CudaStream&>(stream).handle();
-}
-
-CUevent handle_of(const Marker& marker) {
-    return static_cast<const CudaEvent&>(marker).handle();
 }
 
 }  // namespace rondo::backend::cuda

@@ -8,6 +8,5 @@ namespace rondo::backend::cuda {
 std::unique_ptr<Stream> make_stream(CUcontext context, CUstream stream, Ownership ownership);
 
 CUstream handle_of(const Stream& stream);
-CUevent handle_of(const Marker& marker);
 
 }  // namespace rondo::backend::cuda

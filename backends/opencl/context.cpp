@@ -1,6 +1,5 @@
 #include "backends/opencl/context.hpp"
 
-#include <array>
 #include <climits>
 #include <utility>
 
@@ -38,7 +37,8 @@ ClContext::ClContext(cl::Context context, cl::Device device, DeviceInfo info)
       info_(std::move(info)),
       macros_(macros_of(device_, info_)),
       samplers_(std::make_shared<Samplers>(context_)),
-      service_(make_queue(Priority::normal)) {}
+      queues_(std::make_shared<QueueSource>(context_, device_, info_)),
+      service_(queues_->make(Priority::normal, Timing::off)) {}
 
 Limits ClContext::limits() const {
     // OpenCL states neither. These are CUDA's, which show through NVIDIA's OpenCL.
@@ -51,9 +51,10 @@ bool ClContext::commit(const cl::Memory& memory) const {
     if (info_.type == DeviceType::cpu) return true;  // its commands wait for the cores that the kernels keep busy
     const char* const action = "allocate device memory";
     cl::Event moved;
-    return check_allocation(
-               service_.enqueueMigrateMemObjects({memory}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, nullptr, &moved),
-               action) &&
+    cl_mem list = memory();  // NVIDIA's driver reads the list after the call has returned
+    return check_allocation(clEnqueueMigrateMemObjects(service_(), 1, &list, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
+                                                       nullptr, &moved()),
+                            action) &&
            check_allocation(moved.wait(), action);
 }
 
@@ -87,34 +88,21 @@ std::unique_ptr<Image> ClContext::allocate_image(const ImageDescription& descrip
     return image;
 }
 
-cl::CommandQueue ClContext::make_queue(Priority priority) const {
-    cl_int status = CL_SUCCESS;
-    cl_command_queue queue = nullptr;
-    if (priority == Priority::high && info_.has_priorities) {
-        const std::array<cl_queue_properties, 5> properties{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE,
-                                                            CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_HIGH_KHR, 0};
-        queue = clCreateCommandQueueWithProperties(context_(), device_(), properties.data(), &status);
-    } else {
-        queue = clCreateCommandQueue(context_(), device_(), CL_QUEUE_PROFILING_ENABLE, &status);
-    }
-    check(status, "make a queue");
-    return cl::CommandQueue(queue);
-}
-
 std::unique_ptr<Stream> ClContext::make_stream(Priority priority) {
-    return stream_over(make_queue(priority));
+    return opencl::make_stream(
+        std::make_unique<CommandQueue>(queues_, info_.has_priorities ? priority : Priority::normal), samplers_);
 }
 
-std::unique_ptr<Stream> ClContext::stream_over(cl::CommandQueue queue) const {
-    return opencl::make_stream(std::move(queue), samplers_);
+std::unique_ptr<Stream> ClContext::wrap_queue(cl::CommandQueue queue) const {
+    return opencl::make_stream(std::make_unique<CommandQueue>(queues_, std::move(queue)), samplers_);
 }
 
 std::unique_ptr<Module> ClContext::compile(const language::Source& source, const language::Outline& outline) {
-    return compile_module(context_, device_, source, outline);
+    return compile_module({context_, device_, info_}, source, outline);
 }
 
 std::unique_ptr<Module> ClContext::load(const std::string& binary, const language::Source& source) {
-    return load_module(context_, device_, binary, source);
+    return load_module({context_, device_, info_}, binary, source);
 }
 
 }  // namespace rondo::backend::opencl

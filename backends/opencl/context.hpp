@@ -2,6 +2,7 @@
 
 #include "backends/backend.hpp"
 #include "backends/opencl/api.hpp"
+#include "backends/opencl/command_queue.hpp"
 #include "backends/opencl/image.hpp"
 
 namespace rondo::backend::opencl {
@@ -12,7 +13,7 @@ public:
 
     const cl::Context& handle() const { return context_; }
     const cl::Device& device() const { return device_; }
-    std::unique_ptr<Stream> stream_over(cl::CommandQueue queue) const;
+    std::unique_ptr<Stream> wrap_queue(cl::CommandQueue queue) const;
 
     Limits limits() const override;
     std::optional<std::size_t> free_memory() override { return std::nullopt; }
@@ -29,7 +30,6 @@ public:
     std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) override;
 
 private:
-    cl::CommandQueue make_queue(Priority priority) const;
     bool commit(const cl::Memory& memory) const;
 
     cl::Context context_;
@@ -37,6 +37,7 @@ private:
     DeviceInfo info_;
     language::FeatureMacros macros_;
     std::shared_ptr<Samplers> samplers_;
+    std::shared_ptr<QueueSource> queues_;
     cl::CommandQueue service_;  ///< For allocations, which no other work may delay.
 };
 

@@ -13,7 +13,10 @@ namespace {
 
 class ClModule final : public Module {
 public:
-    ClModule(cl::Program program, cl::Device device) : program_(std::move(program)), device_(std::move(device)) {}
+    ClModule(cl::Program program, const BuildTarget& target)
+        : program_(std::move(program)),
+          device_(target.device),
+          nvidia_group_size_(target.info.nvidia_architecture != 0 ? target.info.max_group_size : 0) {}
 
     std::unique_ptr<Function> function(const Signature& signature) const override {
         const char* const action = "load a kernel";
@@ -26,6 +29,13 @@ public:
         cl_ulong local_memory = 0;
         check(function->kernel.getWorkGroupInfo(device_, CL_KERNEL_LOCAL_MEM_SIZE, &local_memory), action);
         function->local_memory = local_memory;
+        function->offsets.resize(signature.parameters.size());
+
+        // NVIDIA's driver says 256 of every kernel. It runs what the registers allow, and fits them to a required size.
+        function->group_size_to_try = std::max(function->max_group_size, nvidia_group_size_);
+        if (const auto& required = signature.required_group_size; required && nvidia_group_size_ != 0) {
+            function->max_group_size = std::min((*required)[0] * (*required)[1] * (*required)[2], nvidia_group_size_);
+        }
         return function;
     }
 
@@ -39,6 +49,7 @@ public:
 private:
     cl::Program program_;
     cl::Device device_;
+    std::size_t nvidia_group_size_;  ///< Zero for any other maker.
 };
 
 std::string build_flags(const language::Source& source) {
@@ -55,8 +66,9 @@ cl_int build(const cl::Program& program, const cl::Device& device, const languag
 
 }  // namespace
 
-std::unique_ptr<Module> compile_module(const cl::Context& context, const cl::Device& device,
-                                       const language::Source& source, const language::Outline& outline) {
+std::unique_ptr<Module> compile_module(const BuildTarget& target, const language::Source& source,
+                                       const language::Outline& outline) {
+    const auto& [context, device, info] = target;
     cl_int status = CL_SUCCESS;
     cl::Program program(context, rewrite(source, outline), false, &status);
     check(status, "take a source");
@@ -68,15 +80,16 @@ std::unique_ptr<Module> compile_module(const cl::Context& context, const cl::Dev
         }
         fail(status, "build a program");
     }
-    return std::make_unique<ClModule>(std::move(program), device);
+    return std::make_unique<ClModule>(std::move(program), target);
 }
 
-std::unique_ptr<Module> load_module(const cl::Context& context, const cl::Device& device, const std::string& binary,
+std::unique_ptr<Module> load_module(const BuildTarget& target, const std::string& binary,
                                     const language::Source& source) {
+    const auto& [context, device, info] = target;
     cl_int status = CL_SUCCESS;
     cl::Program program(context, {device}, {{binary.begin(), binary.end()}}, nullptr, &status);
     if (status != CL_SUCCESS || build(program, device, source) != CL_SUCCESS) return nullptr;
-    return std::make_unique<ClModule>(std::move(program), device);
+    return std::make_unique<ClModule>(std::move(program), target);
 }
 
 }  // namespace rondo::backend::opencl

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "backends/backend.hpp"
 #include "backends/opencl/api.hpp"
@@ -12,13 +14,22 @@ public:
     cl::Kernel kernel;
     /// A kernel object holds its arguments, from the first set to the enqueue.
     mutable std::mutex arguments;
+    /// The hidden arguments as they were last set: most launches repeat them.
+    mutable std::vector<std::optional<cl_ulong>> offsets;
+    mutable std::optional<RangePiece> piece;
+};
+
+struct BuildTarget {
+    const cl::Context& context;
+    const cl::Device& device;
+    const DeviceInfo& info;
 };
 
 /// @throws CompileError with the driver's log.
-std::unique_ptr<Module> compile_module(const cl::Context& context, const cl::Device& device,
-                                       const language::Source& source, const language::Outline& outline);
+std::unique_ptr<Module> compile_module(const BuildTarget& target, const language::Source& source,
+                                       const language::Outline& outline);
 /// Null if the driver does not take `binary`.
-std::unique_ptr<Module> load_module(const cl::Context& context, const cl::Device& device, const std::string& binary,
+std::unique_ptr<Module> load_module(const BuildTarget& target, const std::string& binary,
                                     const language::Source& source);
 
 }  // namespace rondo::backend::opencl

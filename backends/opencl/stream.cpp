@@ -1,10 +1,15 @@
 #include "backends/opencl/stream.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
+#include <type_traits>
 #include <utility>
 
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/module.hpp"
+#include "rondo/error.hpp"
 
 namespace rondo::backend::opencl {
 namespace {
@@ -12,34 +17,8 @@ namespace {
 using Triple = std::array<std::size_t, 3>;
 constexpr Triple zero_origin{};
 
-class ClEvent final : public Marker {
-public:
-    explicit ClEvent(cl::Event event) : event_(std::move(event)) {}
-
-    cl_event handle() const { return event_(); }
-
-    bool reached() const override {
-        const cl_int status = property<CL_EVENT_COMMAND_EXECUTION_STATUS>(event_);
-        if (status < 0) fail(status, "finish its work");
-        return status == CL_COMPLETE;
-    }
-
-    void wait() const override { check(event_.wait(), "finish its work"); }
-
-    double seconds_since(const Marker& start) const override {
-        const auto nanoseconds = static_cast<std::int64_t>(end_time() - static_cast<const ClEvent&>(start).end_time());
-        return static_cast<double>(nanoseconds) / 1e9;
-    }
-
-private:
-    cl_ulong end_time() const {
-        cl_ulong time = 0;
-        check(event_.getProfilingInfo(CL_PROFILING_COMMAND_END, &time), "time an event, which needs a profiling queue");
-        return time;
-    }
-
-    cl::Event event_;
-};
+/// NVIDIA's driver miscopies more than 4 GiB at once.
+constexpr std::size_t max_copy_bytes = std::size_t{1} << 31;
 
 Triple region_of(Box box) {
     return {box.row_bytes, box.rows, box.slices};
@@ -47,6 +26,38 @@ Triple region_of(Box box) {
 
 Triple origin_of(const Place& place) {
     return {place.offset, 0, 0};
+}
+
+template <class Side>
+Side advanced(Side side, std::size_t bytes) {
+    if constexpr (std::is_same_v<Side, Place>) {
+        side.offset += bytes;
+    } else {
+        side.data += bytes;
+    }
+    return side;
+}
+
+/// Has `enqueue` copy a box. Drivers refuse some sound ones: between two pitches of one buffer, or with a last row that
+/// lacks its padding. Those are halved until they are taken, or are single rows.
+template <class From, class To, class Enqueue>
+cl_int enqueue_box(From from, To to, Box box, Enqueue enqueue) {
+    const cl_int status = enqueue(from, to, box);
+    if (box.linear() || (status != CL_INVALID_VALUE && status != CL_MEM_COPY_OVERLAP)) return status;
+    const auto count = box.slices > 1 ? &Box::slices : &Box::rows;
+    const auto step = box.slices > 1 ? &Pitch::slice : &Pitch::row;
+    Box rest = box;
+    box.*count /= 2;
+    rest.*count -= box.*count;
+    const cl_int first = enqueue_box(from, to, box, enqueue);
+    if (first != CL_SUCCESS) return first;
+    return enqueue_box(advanced(from, box.*count * from.pitch.*step), advanced(to, box.*count * to.pitch.*step), rest,
+                       enqueue);
+}
+
+/// Zero, for the driver to work out, where there is one slice.
+std::size_t slice_pitch(Pitch pitch, Box box) {
+    return box.slices > 1 ? pitch.slice : 0;
 }
 
 /// An image as the calls that copy it take it.
@@ -69,103 +80,108 @@ struct ImageCopy {
 
 class ClStream final : public Stream {
 public:
-    ClStream(cl::CommandQueue queue, std::shared_ptr<Samplers> samplers)
+    ClStream(std::unique_ptr<CommandQueue> queue, std::shared_ptr<Samplers> samplers)
         : queue_(std::move(queue)), samplers_(std::move(samplers)) {}
 
-    cl_command_queue handle() const { return queue_(); }
+    cl_command_queue lasting_handle() { return queue_->lasting_handle(); }
 
-    std::unique_ptr<Marker> upload(HostPlace from, Place to, Box box) override {
-        const cl::Buffer& buffer = buffer_of(*to.memory);
+    std::unique_ptr<Marker> upload(HostPlace source, Place destination, Box whole) override {
+        const cl::Buffer& buffer = buffer_of(*destination.memory);
         cl::Event event;
-        start(box.linear()
-                  ? queue_.enqueueWriteBuffer(buffer, CL_FALSE, to.offset, box.row_bytes, from.data, nullptr, &event)
-                  : queue_.enqueueWriteBufferRect(buffer, CL_FALSE, origin_of(to), zero_origin, region_of(box),
-                                                  to.pitch.row, to.pitch.slice, from.pitch.row, from.pitch.slice,
-                                                  from.data, nullptr, &event),
-              "upload");
-        return make_marker(std::move(event));
+        const auto write = [&](HostPlace from, Place to, Box box) {
+            if (box.linear())
+                return native().enqueueWriteBuffer(buffer, CL_FALSE, to.offset, box.row_bytes, from.data, nullptr,
+                                                   &event);
+            return native().enqueueWriteBufferRect(buffer, CL_FALSE, origin_of(to), zero_origin, region_of(box),
+                                                   to.pitch.row, slice_pitch(to.pitch, box), from.pitch.row,
+                                                   slice_pitch(from.pitch, box), from.data, nullptr, &event);
+        };
+        start(enqueue_box(source, destination, whole, write), "upload");
+        return queue_->marker_of(std::move(event));
     }
 
-    std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) override {
-        const cl::Buffer& buffer = buffer_of(*from.memory);
+    std::unique_ptr<Marker> download(Place source, HostPlace destination, Box whole) override {
+        const cl::Buffer& buffer = buffer_of(*source.memory);
         cl::Event event;
-        start(box.linear()
-                  ? queue_.enqueueReadBuffer(buffer, CL_FALSE, from.offset, box.row_bytes, to.data, nullptr, &event)
-                  : queue_.enqueueReadBufferRect(buffer, CL_FALSE, origin_of(from), zero_origin, region_of(box),
-                                                 from.pitch.row, from.pitch.slice, to.pitch.row, to.pitch.slice,
-                                                 to.data, nullptr, &event),
-              "download");
-        return make_marker(std::move(event));
+        const auto read = [&](Place from, HostPlace to, Box box) {
+            if (box.linear())
+                return native().enqueueReadBuffer(buffer, CL_FALSE, from.offset, box.row_bytes, to.data, nullptr,
+                                                  &event);
+            return native().enqueueReadBufferRect(buffer, CL_FALSE, origin_of(from), zero_origin, region_of(box),
+                                                  from.pitch.row, slice_pitch(from.pitch, box), to.pitch.row,
+                                                  slice_pitch(to.pitch, box), to.data, nullptr, &event);
+        };
+        start(enqueue_box(source, destination, whole, read), "download");
+        return queue_->marker_of(std::move(event));
     }
 
-    void copy(Place from, Place to, Box box) override {
-        const cl::Buffer& source = buffer_of(*from.memory);
-        const cl::Buffer& destination = buffer_of(*to.memory);
-        if (box.linear()) {
-            start(queue_.enqueueCopyBuffer(source, destination, from.offset, to.offset, box.row_bytes), "copy");
-        } else if (source != destination || (from.pitch.row == to.pitch.row && from.pitch.slice == to.pitch.slice)) {
-            start(queue_.enqueueCopyBufferRect(source, destination, origin_of(from), origin_of(to), region_of(box),
-                                               from.pitch.row, from.pitch.slice, to.pitch.row, to.pitch.slice),
-                  "copy");
-        } else {  // OpenCL has no pitched copy within one buffer that changes the pitch
-            for (std::size_t row = 0; row < box.rows * box.slices; ++row) {
-                const auto row_of = [&](const Place& side) {
-                    return Place{side.memory,
-                                 side.offset + row % box.rows * side.pitch.row + row / box.rows * side.pitch.slice};
-                };
-                copy(row_of(from), row_of(to), {box.row_bytes});
+    void copy(Place source, Place destination, Box whole) override {
+        const cl::Buffer& read = buffer_of(*source.memory);
+        const cl::Buffer& written = buffer_of(*destination.memory);
+        const auto copy_part = [&](Place from, Place to, Box box) {
+            if (!box.linear()) {
+                return native().enqueueCopyBufferRect(read, written, origin_of(from), origin_of(to), region_of(box),
+                                                      from.pitch.row, slice_pitch(from.pitch, box), to.pitch.row,
+                                                      slice_pitch(to.pitch, box));
             }
-        }
+            cl_int status = CL_SUCCESS;
+            for (std::size_t done = 0; done < box.row_bytes && status == CL_SUCCESS; done += max_copy_bytes) {
+                status = native().enqueueCopyBuffer(read, written, from.offset + done, to.offset + done,
+                                                    std::min(box.row_bytes - done, max_copy_bytes));
+            }
+            return status;
+        };
+        start(enqueue_box(source, destination, whole, copy_part), "copy");
     }
 
     void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) override {
-        start(clEnqueueFillBuffer(queue_(), buffer_of(*to.memory)(), pattern.data(), pattern.size(), to.offset, bytes,
-                                  0, nullptr, nullptr),
+        start(clEnqueueFillBuffer(queue_->handle(), buffer_of(*to.memory)(), pattern.data(), pattern.size(), to.offset,
+                                  bytes, 0, nullptr, nullptr),
               "fill");
     }
 
     std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {
         const ImageCopy image(to, from.pitch);
         cl::Event event;
-        start(clEnqueueWriteImage(queue_(), image.memory, CL_FALSE, zero_origin.data(), image.region.data(),
+        start(clEnqueueWriteImage(queue_->handle(), image.memory, CL_FALSE, zero_origin.data(), image.region.data(),
                                   image.row_pitch, image.slice_pitch, from.data, 0, nullptr, &event()),
               "upload an image");
-        return make_marker(std::move(event));
+        return queue_->marker_of(std::move(event));
     }
 
     std::unique_ptr<Marker> download_image(const Image& from, HostPlace to) override {
         const ImageCopy image(from, to.pitch);
         cl::Event event;
-        start(clEnqueueReadImage(queue_(), image.memory, CL_FALSE, zero_origin.data(), image.region.data(),
+        start(clEnqueueReadImage(queue_->handle(), image.memory, CL_FALSE, zero_origin.data(), image.region.data(),
                                  image.row_pitch, image.slice_pitch, to.data, 0, nullptr, &event()),
               "download an image");
-        return make_marker(std::move(event));
+        return queue_->marker_of(std::move(event));
     }
 
     void copy_to_image(Place packed, const Image& to) override {
         const ImageCopy image(to);
-        start(clEnqueueCopyBufferToImage(queue_(), buffer_of(*packed.memory)(), image.memory, packed.offset,
+        start(clEnqueueCopyBufferToImage(queue_->handle(), buffer_of(*packed.memory)(), image.memory, packed.offset,
                                          zero_origin.data(), image.region.data(), 0, nullptr, nullptr),
               "copy to an image");
     }
 
     void copy_from_image(const Image& from, Place packed) override {
         const ImageCopy image(from);
-        start(clEnqueueCopyImageToBuffer(queue_(), image.memory, buffer_of(*packed.memory)(), zero_origin.data(),
-                                         image.region.data(), packed.offset, 0, nullptr, nullptr),
+        start(clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, buffer_of(*packed.memory)(),
+                                         zero_origin.data(), image.region.data(), packed.offset, 0, nullptr, nullptr),
               "copy from an image");
     }
 
     void* map(const Memory& shared, std::size_t bytes) override {
         cl_int status = CL_SUCCESS;
-        void* const data = queue_.enqueueMapBuffer(buffer_of(shared), CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
-                                                   nullptr, nullptr, &status);
+        void* const data = native().enqueueMapBuffer(buffer_of(shared), CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                                     nullptr, nullptr, &status);
         start(status, "map shared memory");
         return data;
     }
 
     void unmap(const Memory& shared, void* data) override {
-        start(queue_.enqueueUnmapMemObject(buffer_of(shared), data), "unmap shared memory");
+        start(native().enqueueUnmapMemObject(buffer_of(shared), data), "unmap shared memory");
     }
 
     void launch(const Launch& launch) override {
@@ -173,37 +189,40 @@ public:
         Triple items{};
         for (std::size_t d = 0; d < items.size(); ++d) items[d] = launch.groups[d] * launch.group_size[d];
         std::unique_lock lock(function.arguments);
-        set_arguments(function.kernel(), launch);
-        const cl_int status = clEnqueueNDRangeKernel(queue_(), function.kernel(), items.size(), nullptr, items.data(),
-                                                     launch.group_size.data(), 0, nullptr, nullptr);
+        set_arguments(function, launch);
+        const cl_int status = clEnqueueNDRangeKernel(queue_->handle(), function.kernel(), items.size(), nullptr,
+                                                     items.data(), launch.group_size.data(), 0, nullptr, nullptr);
         lock.unlock();
+        const std::size_t group = launch.group_size[0] * launch.group_size[1] * launch.group_size[2];
+        if (group > function.max_group_size &&
+            (status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE)) {
+            throw InvalidArgument(
+                fmt::format("Queue::launch: kernel \"{}\" has too many registers for a group of {}; use {} or fewer",
+                            function.signature.name, group, function.max_group_size));
+        }
         start(status, "launch a kernel");
     }
 
-    std::unique_ptr<Marker> mark() override {
-        cl::Event event;
-        start(queue_.enqueueMarkerWithWaitList(nullptr, &event), "mark its queue");
-        return make_marker(std::move(event));
-    }
+    std::unique_ptr<Marker> mark(Timing timing) override { return queue_->mark(timing); }
 
     void wait(const Marker& marker) override {
         cl_event event = handle_of(marker);
-        start(clEnqueueBarrierWithWaitList(queue_(), 1, &event, nullptr), "wait for an event");
+        start(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &event, nullptr), "wait for an event");
     }
 
-    void finish() override { check(queue_.finish(), "finish its work"); }
+    void finish() override { check(native().finish(), "finish its work"); }
 
 private:
     /// A driver may hold a command back until it is flushed.
     void start(cl_int enqueued, const char* action) const {
         check(enqueued, action);
-        check(queue_.flush(), action);
+        check(native().flush(), action);
     }
 
-    void set_arguments(cl_kernel kernel, const Launch& launch) const {
+    void set_arguments(const ClFunction& function, const Launch& launch) const {
         cl_uint index = 0;
         const auto set = [&](std::size_t bytes, const void* value) {
-            check(clSetKernelArg(kernel, index++, bytes, value), "set a kernel's argument");
+            check(clSetKernelArg(function.kernel(), index++, bytes, value), "set a kernel's argument");
         };
         const auto set_handle = [&](const void* handle) { set(sizeof(handle), &handle); };
         for (const Argument& argument : launch.arguments) {
@@ -221,33 +240,36 @@ private:
                     set(argument.bytes, argument.value);
             }
         }
-        for (const Argument& argument : launch.arguments) {
-            const cl_ulong offset = argument.offset;
-            if (argument.kind == ParameterKind::global_pointer) set(sizeof(offset), &offset);
+        const auto set_hidden = [&](auto& last, const auto& value) {
+            if (last == value) {
+                ++index;
+            } else {
+                set(sizeof(value), &value);
+                last = value;
+            }
+        };
+        for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+            const Argument& argument = launch.arguments[i];
+            if (argument.kind == ParameterKind::global_pointer)
+                set_hidden(function.offsets[i], cl_ulong{argument.offset});
         }
-        set(sizeof(RangePiece), launch.piece);
+        set_hidden(function.piece, *launch.piece);
     }
 
-    cl::CommandQueue queue_;
+    const cl::CommandQueue& native() const { return queue_->native(); }
+
+    std::unique_ptr<CommandQueue> queue_;
     std::shared_ptr<Samplers> samplers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Stream> make_stream(cl::CommandQueue queue, std::shared_ptr<Samplers> samplers) {
+std::unique_ptr<Stream> make_stream(std::unique_ptr<CommandQueue> queue, std::shared_ptr<Samplers> samplers) {
     return std::make_unique<ClStream>(std::move(queue), std::move(samplers));
 }
 
-std::unique_ptr<Marker> make_marker(cl::Event event) {
-    return std::make_unique<ClEvent>(std::move(event));
-}
-
-cl_command_queue handle_of(const Stream& stream) {
-    return static_cast<const ClStream&>(stream).handle();
-}
-
-cl_event handle_of(const Marker& marker) {
-    return static_cast<const ClEvent&>(marker).handle();
+cl_command_queue lasting_handle_of(Stream& stream) {
+    return static_cast<ClStream&>(stream).lasting_handle();
 }
 
 }  // namespace rondo::backend::opencl

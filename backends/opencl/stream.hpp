@@ -1,15 +1,14 @@
 #pragma once
 
 #include "backends/backend.hpp"
-#include "backends/opencl/api.hpp"
+#include "backends/opencl/command_queue.hpp"
 #include "backends/opencl/image.hpp"
 
 namespace rondo::backend::opencl {
 
-std::unique_ptr<Stream> make_stream(cl::CommandQueue queue, std::shared_ptr<Samplers> samplers);
-std::unique_ptr<Marker> make_marker(cl::Event event);
+std::unique_ptr<Stream> make_stream(std::unique_ptr<CommandQueue> queue, std::shared_ptr<Samplers> samplers);
 
-cl_command_queue handle_of(const Stream& stream);
-cl_event handle_of(const Marker& marker);
+/// See CommandQueue::lasting_handle.
+cl_command_queue lasting_handle_of(Stream& stream);
 
 }  // namespace rondo::backend::opencl

@@ -33,7 +33,7 @@ private:
 
 /// The time from `start` to `end` by the device's clock. Waits for both.
 ///
-/// @throws InvalidArgument unless both are events of one device.
+/// @throws InvalidArgument unless both are timed events (see Queue::mark) of one device.
 RONDO_API std::chrono::duration<double> elapsed(const Event& start, const Event& end);
 
 }  // namespace rondo

@@ -20,7 +20,7 @@ public:
     const Device& device() const { return device_; }
     const std::string& name() const { return signature().name; }
     const Signature& signature() const;
-    /// The most work-items that a group of this kernel can have.
+    /// The most work-items that a group of this kernel is sure to run with. NVIDIA's OpenCL often runs more.
     std::size_t max_group_size() const;
     /// The bytes of `local` memory that it declares.
     std::size_t local_memory() const;

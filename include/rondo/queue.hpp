@@ -20,6 +20,7 @@
 #include "rondo/kernel.hpp"
 #include "rondo/queue_options.hpp"
 #include "rondo/range.hpp"
+#include "rondo/timing.hpp"
 
 namespace rondo {
 
@@ -172,8 +173,9 @@ public:
         return detail::buffer_over<T>(lease(count, sizeof(T)));
     }
 
-    /// The point after all that is queued so far, on the native queue too.
-    Event mark() const;
+    /// The point after all that is queued so far, on the native queue too. From its first timed mark on, a queue also
+    /// times its transfers, which slows small ones.
+    Event mark(Timing timing = Timing::on) const;
     /// Holds later work back until `event`. The host waits only for an event of another device.
     void wait(const Event& event) const;
     /// Waits for all work and callbacks queued so far, on side queues too. Their owners are released by then.

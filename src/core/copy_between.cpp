@@ -44,12 +44,12 @@ void copy_between(const Queue& from_queue, const DeviceSpan& from, const Queue& 
     if (from.size == 0) return;
 
     if (from_queue.device() == to_queue.device()) {
-        to_queue.wait(from_queue.mark());
+        to_queue.wait(from_queue.mark(Timing::off));
         to_queue.copy(bytes_of(from), bytes_of(to));
     } else {
         relay(from_queue, bytes_of(from), to_queue, bytes_of(to));
     }
-    to_queue.mark().wait();
+    to_queue.mark(Timing::off).wait();
 }
 
 }  // namespace rondo::detail

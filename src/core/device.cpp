@@ -1,7 +1,7 @@
 #include "rondo/device.hpp"
 
 #include <algorithm>
-#include <exception>
+#include <optional>
 #include <utility>
 
 #include "core/device_state.hpp"
@@ -15,6 +15,7 @@ DeviceState::DeviceState(DeviceInfo description, std::unique_ptr<backend::Contex
                          std::shared_ptr<PinTable> pins)
     : info(std::move(description)),
       limits(context->limits()),
+      releaser(info.type != DeviceType::cpu),
       context_(process::own(std::move(context))),
       pins_(std::move(pins)) {}
 
@@ -22,7 +23,7 @@ DeviceState::~DeviceState() {
     if (process::forked()) return;
     // Only a wrapped context gets here. The program may destroy it next, so nothing of Rondo's may be left in it.
     programs.clear();
-    wait_for_releases();
+    releaser.flush();
 }
 
 Counters DeviceState::counters() {
@@ -38,33 +39,24 @@ Counters DeviceState::counters() {
 bool DeviceState::reserve(std::size_t bytes) {
     std::size_t reserved = reserved_;
     do {
-        if (bytes > info.total_memory - reserved) return false;
+        if (reserved + releaser.waiting_device_bytes() + bytes > info.total_memory) return false;
     } while (!reserved_.compare_exchange_weak(reserved, reserved + bytes));
     return true;
 }
 
 std::size_t DeviceState::free_memory() const {
-    const std::size_t releasing = releasing_;
-    const std::size_t free = context().free_memory().value_or(info.total_memory - reserved_);
-    return std::min(free + releasing, info.total_memory);
+    const std::size_t on_its_way = releaser.waiting_device_bytes();
+    const std::optional<std::size_t> free = context().free_memory();
+    return free ? std::min(*free + on_its_way, info.total_memory) : info.total_memory - reserved_;
 }
 
-void DeviceState::release(std::unique_ptr<backend::Object> object, std::size_t device_bytes) noexcept {
-    process::Owned<backend::Object> owned = process::own(std::move(object));
-    if (!owned || process::abandoned()) return;
-    const auto released = [this, device_bytes] {
-        releasing_ -= device_bytes;
-        unreserve(device_bytes);
-    };
-    releasing_ += device_bytes;
-    try {
-        releases_.post([owned = std::move(owned), released]() mutable {
-            owned.reset();
-            released();
-        });
-    } catch (const std::exception&) {  // no thread to be had: the object went with the task
-        released();
+void DeviceState::release_memory(std::unique_ptr<backend::Object> object, std::size_t reserved) noexcept {
+    if (reserved == 0) {
+        process::own(std::move(object));
+        return;
     }
+    releaser.release(std::move(object), reserved);
+    unreserve(reserved);
 }
 
 std::string describe(const DeviceInfo& info) {

@@ -9,7 +9,7 @@
 #include "core/pin_table.hpp"
 #include "core/process.hpp"
 #include "core/program_table.hpp"
-#include "core/worker.hpp"
+#include "core/releaser.hpp"
 #include "rondo/device.hpp"
 
 namespace rondo::detail {
@@ -39,20 +39,12 @@ public:
     void unreserve(std::size_t bytes) { reserved_ -= bytes; }
     std::size_t free_memory() const;
 
-    /// Destroys `object` on another thread, since that may wait for the device; then unreserves `device_bytes`.
-    void release(std::unique_ptr<backend::Object> object, std::size_t device_bytes = 0) noexcept;
-    /// The same for a buffer or an image. With nothing reserved it is the program's own, and is let go of at once.
-    void release_memory(std::unique_ptr<backend::Object> object, std::size_t reserved) noexcept {
-        if (reserved == 0) {
-            process::own(std::move(object));
-        } else {
-            release(std::move(object), reserved);
-        }
-    }
-    void wait_for_releases() const { releases_.wait(); }
+    /// Gives back a buffer or an image. With nothing reserved it is the program's own, and is let go of at once.
+    void release_memory(std::unique_ptr<backend::Object> object, std::size_t reserved) noexcept;
 
     const DeviceInfo info;
     const backend::Limits limits;
+    Releaser releaser;
     ProgramTable programs;
 
 private:
@@ -60,8 +52,6 @@ private:
     std::shared_ptr<PinTable> pins_;
     Counters counters_;
     std::atomic<std::size_t> reserved_ = 0;
-    std::atomic<std::size_t> releasing_ = 0;  ///< The part of `reserved_` that is on its way back to the driver.
-    Worker releases_;
 };
 
 /// "NVIDIA H100 (cuda)", for messages.

@@ -32,6 +32,11 @@ std::chrono::duration<double> elapsed(const Event& start, const Event& end) {
     if (!from || !to || from->queue->device() != to->queue->device()) {
         detail::refuse("elapsed: both events must come from queues of one device");
     }
+    if (!from->marker->is_timed() || !to->marker->is_timed()) {
+        detail::refuse(
+            "elapsed: an event is not timed; take it from Queue::mark, or from a transfer that follows a mark on its "
+            "queue");
+    }
     start.wait();
     end.wait();
     return std::chrono::duration<double>(to->marker->seconds_since(*from->marker));

@@ -71,7 +71,7 @@ void check_group(const Range& range, const Size3& group, const backend::Function
                    kernel.name, size_text(size3(range.size())), size_text(group));
         }
     }
-    if (group[0] * group[1] * group[2] > function.max_group_size) {
+    if (group[0] * group[1] * group[2] > function.group_size_to_try) {
         refuse("Queue::launch: kernel \"{}\": a group of {} exceeds the {} work-items that it can have on {}",
                kernel.name, size_text(group), function.max_group_size, describe(device));
     }

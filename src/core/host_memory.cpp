@@ -20,14 +20,14 @@ namespace {
 class HostAllocation {
 public:
     HostAllocation(std::shared_ptr<DeviceState> device, std::unique_ptr<backend::HostMemory> native, std::size_t bytes)
-        : device_(std::move(device)), native_(std::move(native)) {
+        : device_(std::move(device)), native_(std::move(native)), bytes_(bytes) {
         device_->pins().add_allocation(data(), bytes);
     }
     HostAllocation(const HostAllocation&) = delete;
     HostAllocation& operator=(const HostAllocation&) = delete;
     ~HostAllocation() {
         if (!process::forked()) device_->pins().remove_allocation(data());
-        device_->release(std::move(native_));
+        device_->releaser.release(std::move(native_), 0, bytes_);
     }
 
     void* data() const { return native_->data; }
@@ -35,6 +35,7 @@ public:
 private:
     std::shared_ptr<DeviceState> device_;
     std::unique_ptr<backend::HostMemory> native_;
+    std::size_t bytes_;
 };
 
 class PinnedRegions {
@@ -99,7 +100,7 @@ HostSpan allocate_host(const Device& device, std::size_t count, const DataType& 
     const std::size_t limit = largest_host_allocation(state->info);
     std::unique_ptr<backend::HostMemory> native;
     if (bytes <= limit && !(native = state->context().allocate_host(bytes))) {
-        state->wait_for_releases();
+        state->releaser.flush();
         native = state->context().allocate_host(bytes);
     }
     if (!native) {

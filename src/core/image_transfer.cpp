@@ -35,14 +35,14 @@ Event transfer_through_buffer(const Queue& queue, Direction direction, const Hos
     }
     queue.upload(view, texels, region, pitch, {});
     queue.copy(texels, image);
-    return queue.mark();
+    return queue.mark(Timing::off);
 }
 
 Event transfer_texels(const Queue& queue, Direction direction, const HostSpan& host, Pitch pitch, const Image& image) {
     const char* const action = direction == Direction::upload ? "Queue::upload" : "Queue::download";
     const backend::Box box = texel_box(action, queue, image);
     const Layout layout(action, "view", box, pitch, host.bytes());
-    if (is_empty(box)) return queue.mark();
+    if (is_empty(box)) return queue.mark(Timing::off);
     if (layout.pitch.slice % layout.pitch.row == 0) {
         HostTransfer transfer(*Access::state(queue), direction, host, box, layout);
         if (transfer.cuts().empty()) {

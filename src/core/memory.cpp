@@ -60,7 +60,7 @@ void obtain_device_memory(DeviceState& device, const char* action, std::size_t b
             queue->scratch().trim();
             queue->settle_if_busy();
         }
-        device.wait_for_releases();
+        device.releaser.flush();
         if (!try_obtain(device, bytes, attempt)) {
             refuse<OutOfMemory>("{}: {} bytes were asked for, but {} has {} free of {}; drop buffers, or ask for less",
                                 action, bytes, describe(device.info), device.free_memory(), device.info.total_memory);

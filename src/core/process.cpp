@@ -23,7 +23,7 @@ void drain_at_exit() {
     if (!is_started || is_forked) return;
     for (const auto& queue : QueueState::all()) queue->drain();
     is_exiting = true;
-    for (const auto& device : open_devices()) device->wait_for_releases();
+    for (const auto& device : open_devices()) device->releaser.flush();
 }
 
 /// The main thread's objects are destroyed before every static one. That matters to PoCL, whose threads compile a

@@ -47,7 +47,7 @@ ProgramState::ProgramState(DeviceState& device, std::unique_ptr<backend::Module>
 
 ProgramState::~ProgramState() {
     kernels_.clear();
-    device_.release(std::move(module_));
+    device_.releaser.release(std::move(module_));
 }
 
 Signature ProgramState::signature_of(std::string_view name) const {

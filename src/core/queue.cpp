@@ -23,8 +23,8 @@ Queue Queue::side_queue() const {
         QueueState::make(device(), state_->device_state().context().make_stream(priority), priority, state_.get()));
 }
 
-Event Queue::mark() const {
-    return state_->mark();
+Event Queue::mark(Timing timing) const {
+    return state_->mark(timing);
 }
 
 void Queue::wait(const Event& event) const {

@@ -54,7 +54,10 @@ QueueState::Submission::Submission(QueueState& queue) : queue_(queue) {
         std::thread(watch, queue.weak_from_this()).detach();
         queue.is_watched_ = true;
     }
-    if (!queue.self_) queue.self_ = queue.shared_from_this();
+    if (!queue.self_) {
+        queue.self_ = queue.shared_from_this();
+        queue.device_state_.releaser.queue_became_busy();
+    }
     if (queue.callbacks_.is_this_thread()) ++queue.submissions_by_callbacks_;
 }
 
@@ -192,9 +195,11 @@ bool QueueState::retire_reached() {
 /// The caller holds a reference of its own.
 void QueueState::let_go_if_idle() {
     const std::unique_lock submitting(submit_mutex_, std::try_to_lock);
-    if (!submitting || !open_.holds_nothing()) return;
+    if (!submitting || !self_ || !open_.holds_nothing()) return;
     const std::lock_guard lock(lists_mutex_);
-    if (closed_.empty()) self_.reset();
+    if (!closed_.empty()) return;
+    self_.reset();
+    device_state_.releaser.queue_became_idle();
 }
 
 // The watcher.
@@ -219,7 +224,7 @@ void QueueState::watch(const std::weak_ptr<QueueState>& weak) {
 void QueueState::close_for_watcher() {
     std::unique_lock submitting(submit_mutex_, std::try_to_lock);
     if (!submitting || open_.holds_nothing()) return;
-    const Progress progress = observe([&] { return close_batch(process::own(stream_->mark())) != 0; });
+    const Progress progress = observe([&] { return close_batch(process::own(stream_->mark(Timing::off))) != 0; });
     submitting.unlock();
     if (progress == Progress::failed) settle();
 }
@@ -233,14 +238,14 @@ bool QueueState::stop_watching_if_idle() {
 
 // Waiting.
 
-Event QueueState::mark() {
+Event QueueState::mark(Timing timing) {
     Submission submission(*this);
-    return submission.close(stream_->mark());
+    return submission.close(stream_->mark(timing));
 }
 
 void QueueState::on_done(Callback callback) {
     Submission submission(*this);  // held while posting, so that callbacks are in the order of their markers
-    callbacks_.post([event = submission.close(stream_->mark()), callback = std::move(callback)] {
+    callbacks_.post([event = submission.close(stream_->mark(Timing::off)), callback = std::move(callback)] {
         const EventState& point = *Access::state(event);
         QueueState& queue = *point.queue;
         Progress progress = Progress::running;

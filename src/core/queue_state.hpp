@@ -64,10 +64,10 @@ public:
     const Device& device() const { return device_; }
     DeviceState& device_state() const { return device_state_; }
     Priority priority() const { return priority_; }
-    const backend::Stream& stream() const { return *stream_; }
+
     ScratchPool& scratch() const { return *scratch_; }
 
-    Event mark();
+    Event mark(Timing timing);
     void on_done(Callback callback);
 
     /// @throws InvalidArgument, naming `action`, from a callback of this queue.

@@ -90,7 +90,7 @@ HostSpan map_shared(const Queue& queue, const DeviceSpan& span) {
     check_usable("SharedBuffer::map", span, state.device_state());
     if (span.size == 0) return {};
     auto scope = std::make_shared<const MapScope>(queue, span);
-    queue.mark().wait();
+    queue.mark(Timing::off).wait();
     void* const data = scope->data();
     return {data, span.size, span.element_size, std::move(scope)};
 }

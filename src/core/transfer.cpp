@@ -46,7 +46,7 @@ Event transfer_region(QueueState& queue, Direction direction, HostSpan host, Pit
     const backend::Box box = box_of(action, region, host.element_size);
     const Layout host_layout(action, "view", box, host_pitch, host.bytes());
     const Layout buffer_layout(action, "buffer", box, buffer_pitch, buffer.bytes());
-    if (is_empty(box)) return queue.mark();
+    if (is_empty(box)) return queue.mark(Timing::off);
 
     HostTransfer transfer(queue, direction, std::move(host), box, host_layout);
     return transfer.submit([&](QueueState::Submission& submission) {

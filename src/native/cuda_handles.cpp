@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "backends/cuda/context.hpp"
+#include "backends/cuda/event.hpp"
 #include "backends/cuda/image.hpp"
 #include "backends/cuda/stream.hpp"
 #include "native/wrapping.hpp"
@@ -73,7 +74,7 @@ CUcontext context(const Device& device) {
 }
 
 CUstream stream(const Queue& queue) {
-    return native_cuda::handle_of(detail::native_stream("cuda::stream", queue, Backend::cuda));
+    return native_cuda::handle_of(detail::native_stream("cuda::stream", queue, Backend::cuda).stream());
 }
 
 CUevent event(const Event& event) {
@@ -123,7 +124,7 @@ Event wrap_event(const Device& device, CUevent event) {
     // A wait captures the event as it is now.
     const Queue relay(device);
     native_cuda::check(driver().cuStreamWaitEvent(stream(relay), event, CU_EVENT_WAIT_DEFAULT), "wait for an event");
-    return relay.mark();
+    return relay.mark(Timing::off);
 }
 
 Image wrap_array(const Device& device, CUarray array, IntegerChannels integers, std::shared_ptr<const void> owner) {

@@ -56,7 +56,8 @@ cl_device_id device_id(const Device& device) {
 }
 
 cl_command_queue command_queue(const Queue& queue) {
-    return native_cl::handle_of(detail::native_stream("opencl::command_queue", queue, Backend::opencl));
+    return native_cl::lasting_handle_of(
+        detail::native_stream("opencl::command_queue", queue, Backend::opencl).stream());
 }
 
 cl_event event(const Event& event) {
@@ -91,7 +92,7 @@ Queue wrap_queue(const Device& device, cl_command_queue queue) {
     if ((property<CL_QUEUE_PROPERTIES>(retained) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
         detail::refuse("{}: the queue runs out of order; make one that runs in order", action);
     }
-    return detail::wrapped_queue(device, context.stream_over(retained));
+    return detail::wrapped_queue(device, context.wrap_queue(retained));
 }
 
 Event wrap_event(const Device& device, cl_event event) {
@@ -101,7 +102,8 @@ Event wrap_event(const Device& device, cl_event event) {
         native_cl::check(queue.flush(), "start a queue");
     }
     const Queue relay(device);
-    return detail::QueueState::Submission(*detail::Access::state(relay)).close(native_cl::make_marker(retained));
+    return detail::QueueState::Submission(*detail::Access::state(relay))
+        .close(native_cl::make_marker(retained, Timing::off));
 }
 
 Image wrap_image(const Device& device, cl_mem image) {

@@ -30,9 +30,10 @@ inline Image wrapped_image(const Device& device, const backend::ImageDescription
     return Access::make<Image>(std::move(image));
 }
 
-inline const backend::Stream& native_stream(const char* action, const Queue& queue, Backend backend) {
+/// Gives the stream, and the right to change it.
+inline QueueState::Submission native_stream(const char* action, const Queue& queue, Backend backend) {
     native_context(action, queue.device(), backend);
-    return Access::state(queue)->stream();
+    return QueueState::Submission(*Access::state(queue));
 }
 
 inline const backend::Marker& native_marker(const char* action, const Event& event, Backend backend) {

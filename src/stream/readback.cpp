@@ -38,7 +38,7 @@ public:
     Event submit(const HostView<std::byte>& view) {
         check_next_taken();
         slots_.check_fits("Readback::submit", view.size());
-        downloads_.wait(queue_.mark());
+        downloads_.wait(queue_.mark(Timing::off));
         results_.push_back({view, downloads_.download(slots_.front(next_slot_, view.size()), view)});
         next_slot_ = (next_slot_ + 1) % depth();
         is_next_taken_ = false;

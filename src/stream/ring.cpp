@@ -27,7 +27,7 @@ public:
         for (const Event* event : blockers()) event->wait();
         reclaim_next_slot(uploads_);
 
-        Frame frame{view.size(), queue_.mark()};
+        Frame frame{view.size(), queue_.mark(Timing::off)};
         if (spare_ == 0) uploads_.wait(frame.earlier_work);
         frame.upload = uploads_.upload(view, slots_.front(next_slot(), view.size()));
         queue_.wait(frame.upload);
@@ -45,7 +45,7 @@ public:
 
     Buffer<std::byte> advance() {
         reclaim_next_slot(queue_);
-        add({slots_.frame_bytes(), queue_.mark()});
+        add({slots_.frame_bytes(), queue_.mark(Timing::off)});
         return at(0);
     }
 
@@ -66,7 +66,7 @@ public:
 
     std::shared_ptr<const void> hold(std::size_t age, const Queue& reader) {
         if (reader.device() != queue_.device()) refuse("Ring::hold: the queue is of another device than the ring");
-        reader.wait(queue_.mark());
+        reader.wait(queue_.mark(Timing::off));
         return loans_->lend(slot_of(age), reader);
     }
 

@@ -20,7 +20,7 @@ void SlotLoans::end_loan(std::size_t slot, const Queue& reader) noexcept {
     if (process::forked()) return;
     Event end;
     try {
-        end = reader.mark();
+        end = reader.mark(Timing::off);
     } catch (const Error&) {  // the device has failed, and says so at the ring's next call
     }
     const std::lock_guard lock(mutex_);

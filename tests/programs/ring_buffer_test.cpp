@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "programs/work_folder.hpp"
 #include "support/device_test.hpp"
+#include "support/work_folder.hpp"
 
 namespace rondo::test {
 namespace {

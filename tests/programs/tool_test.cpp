@@ -4,8 +4,8 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "programs/work_folder.hpp"
 #include "rondo/device_info.hpp"
+#include "support/work_folder.hpp"
 
 using rondo::test::CommandResult;
 using rondo::test::WorkFolder;

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "programs/work_folder.hpp"
+#include "support/work_folder.hpp"
 
 namespace rondo::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "programs/work_folder.hpp"
+#include "support/work_folder.hpp"
 
 #include <fmt/core.h>
 #include <sys/wait.h>

@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "support/device_test.hpp"
+#include "support/work_folder.hpp"
+
+namespace rondo::test {
+namespace {
+
+/// Runs commands in a folder of their own, on one device.
+class Probe : public WorkFolder {
+public:
+    explicit Probe(const Device& device)
+        : settings_(fmt::format("export RONDO_BACKEND={} RONDO_DEVICE={} RONDO_CACHE_DIR=off; ",
+                                to_string(device.info().backend), device.info().index)) {}
+
+    /// All that the command printed, with its status if it failed.
+    std::string printed(const std::string& command) const {
+        const CommandResult result = run(settings_ + command);
+        return result.out + result.err + (result.status != 0 ? fmt::format("status {}", result.status) : "");
+    }
+
+private:
+    std::string settings_;
+};
+
+std::size_t occurrences(std::string_view text, std::string_view word) {
+    std::size_t count = 0;
+    for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) ++count;
+    return count;
+}
+
+std::string is_cuda_device(const DeviceInfo& info) {
+    return unless(info.backend == Backend::cuda, "only CUDA reports a kernel's fault reliably");
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(core)
+
+RONDO_DEVICE_TEST(process_exits_quietly_with_work_queued) {
+    const Probe probe(device);
+    // A GPU's driver takes a good part of a second to start. PoCL is kept from its own cache once, so that it is
+    // still compiling as main returns.
+    const int runs = device.info().type == DeviceType::cpu ? 50 : 2;
+    for (const char* program : {"rondo_probe_globals", "rondo_probe_host"}) {
+        BOOST_TEST(
+            probe.printed(fmt::format("POCL_KERNEL_CACHE=0 {0} && seq {1} | xargs -I. -P2 {0}", program, runs)) == "");
+    }
+}
+
+RONDO_DEVICE_TEST(process_forks_before_the_first_call_and_is_refused_after) {
+    const Probe probe(device);
+    BOOST_TEST(probe.printed("rondo_probe fork-before") == "42 1\n42 1\n");
+    const std::string after = probe.printed("timeout 60 rondo_probe fork-after");
+    BOOST_TEST(occurrences(after, "made by fork") == 4U, after);
+    BOOST_TEST(after.ends_with("child\n42 1\n"), after);
+}
+
+BOOST_AUTO_TEST_CASE(process_without_drivers_is_told_why) {
+    const CommandResult result = WorkFolder().run(
+        "mkdir none && OCL_ICD_VENDORS=$PWD/none CUDA_VISIBLE_DEVICES= RONDO_BACKEND= rondo_probe list-and-open");
+    BOOST_TEST((result.status == 0 && result.err.empty() && result.out.starts_with("0\n")));
+    BOOST_TEST(occurrences(result.out, "CUDA (cuda): ") == 1U, result.out);
+    BOOST_TEST(occurrences(result.out, "no OpenCL platform is installed") == 1U, result.out);
+}
+
+RONDO_DEVICE_TEST_IF(process_survives_a_kernel_fault, is_cuda_device) {
+    const std::string printed = Probe(device).printed("rondo_probe fault");
+    BOOST_TEST(occurrences(printed, "A kernel has faulted") == 2U, printed);
+    BOOST_TEST(printed.ends_with("released 1\n"), printed);
+}
+
+RONDO_DEVICE_TEST(process_recompiles_a_damaged_cache_entry_once) {
+    const Probe probe(device);
+    const std::string answer = "RONDO_CACHE_DIR='my clips (é 映像)' rondo_probe answer";
+    BOOST_TEST(probe.printed(answer + "; " + answer) == "42 1\n42 0\n");
+    const std::filesystem::path entry = *std::filesystem::directory_iterator(probe.path("my clips (é 映像)"));
+    const std::string good = probe.read(entry);
+    std::string flipped = good;
+    flipped[good.size() / 2] ^= 1;
+    for (const std::string& damaged : {std::string(), good.substr(0, good.size() / 2), flipped}) {
+        probe.write(entry, damaged);
+        BOOST_TEST(probe.printed(answer + "; " + answer) == "42 1\n42 0\n");
+    }
+}
+
+RONDO_DEVICE_TEST(process_shares_the_cache_with_fifteen_others) {
+    const Probe probe(device);
+    BOOST_TEST(probe.printed("seq 16 | RONDO_CACHE_DIR=cache xargs -I. -P16 rondo_probe answer | cut -c1-2 | uniq -c | "
+                             "xargs; ls cache | cut -d. -f2-") == "16 42\nrondo-kernel\n");
+}
+
+RONDO_DEVICE_TEST(process_works_without_a_usable_cache) {
+    const Probe probe(device);
+    // PoCL needs a folder for a cache of its own.
+    BOOST_TEST(
+        probe.printed("export POCL_CACHE_DIR=$PWD/pocl; touch file; mkdir here; cd here;"
+                      "env -u HOME -u XDG_CACHE_HOME -u RONDO_CACHE_DIR rondo_probe answer;"
+                      "for place in ../file /proc/sys ' OFF '; do RONDO_CACHE_DIR=$place rondo_probe answer; done;"
+                      "ls -A") == "42 1\n42 1\n42 1\n42 1\n");
+    BOOST_TEST(probe.printed("RONDO_CACHE_DIR= XDG_CACHE_HOME=$PWD/xdg rondo_probe answer; ls xdg/rondo | wc -l") ==
+               "42 1\n1\n");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+}  // namespace rondo::test
