@@ -125,7 +125,7 @@ static inline void announce(Board board, uint tile, Total total) {
 
 // The combination of the tiles before `tile`, to every work-item; unspecified for tile 0. The last tile of each 32 must
 // call it, and others may. It holds a barrier. `parts` has BOARD_LEVELS elements.
-static inline Total look_back(Board board, uint tile, Total total, local Total* parts, Context context) {
+GROUP_FUNCTION Total look_back(Board board, uint tile, Total total, local Total* parts, Context context) {
     if (READER_ID < READERS) {
         for (uint level = READER_ID; level < BOARD_LEVELS; level += READERS) {
             const uint index = tile >> (5 * level);

@@ -16,7 +16,7 @@ typedef struct {
     uint ticket;
 } PrefixScratch;
 
-static inline uint own_tile(global Total* totals, local PrefixScratch* scratch) {
+GROUP_FUNCTION uint own_tile(global Total* totals, local PrefixScratch* scratch) {
     return claim_tile((global uint*)totals, &scratch->ticket);
 }
 
@@ -26,8 +26,8 @@ static inline void share_total(global Total* totals, ulong stamp, uint tile, Tot
 }
 
 // Unspecified for tile 0. It holds a barrier.
-static inline Total tile_prefix(global Total* totals, ulong stamp, uint tile, Total total, local PrefixScratch* scratch,
-                                Context context) {
+GROUP_FUNCTION Total tile_prefix(global Total* totals, ulong stamp, uint tile, Total total,
+                                 local PrefixScratch* scratch, Context context) {
     const Board board = {(global uint*)totals, stamp};
     return look_back(board, tile, total, scratch->parts, context);
 }
@@ -36,14 +36,14 @@ static inline Total tile_prefix(global Total* totals, ulong stamp, uint tile, To
 
 typedef uint PrefixScratch;
 
-static inline uint own_tile(global Total* totals, local PrefixScratch* scratch) {
+GROUP_FUNCTION uint own_tile(global Total* totals, local PrefixScratch* scratch) {
     return (uint)get_group_id(0);
 }
 
 static inline void share_total(global Total* totals, ulong stamp, uint tile, Total total) {}
 
-static inline Total tile_prefix(global Total* totals, ulong stamp, uint tile, Total total, local PrefixScratch* scratch,
-                                Context context) {
+GROUP_FUNCTION Total tile_prefix(global Total* totals, ulong stamp, uint tile, Total total,
+                                 local PrefixScratch* scratch, Context context) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (tile > 0) total = totals[tile - 1];
     return total;

@@ -162,7 +162,7 @@ static inline Total walk(Source source, ulong start, ulong end, ulong stride, lo
 
 // The total of the group's part of `count` elements (at least one), to its first work-item. Where order matters, that
 // part is `tiles_each` neighbouring tiles.
-static inline Total group_total(Source source, ulong count, uint group, uint tiles_each, local Total* scratch) {
+GROUP_FUNCTION Total group_total(Source source, ulong count, uint group, uint tiles_each, local Total* scratch) {
 #if COMMUTATIVE && TEAM > 1
     const ulong start = (ulong)group * TILE;
     const Total own = walk(source, start, count, (ulong)get_num_groups(0) * TILE, scratch);

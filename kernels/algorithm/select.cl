@@ -38,8 +38,8 @@ static inline bool is_marked(const Run* run, uint i) {
 }
 
 // Reads and marks this work-item's run of `tile`, and gives how many it keeps. It holds a barrier.
-static inline uint mark_run(Run* run, global const Item* in, global const Flag* flags, uint tile, uint size,
-                            local Stage* stage, Context context) {
+GROUP_FUNCTION uint mark_run(Run* run, global const Item* in, global const Flag* flags, uint tile, uint size,
+                             local Stage* stage, Context context) {
     const size_t tile_start = (size_t)tile * TILE;
     const uint first = rondo_local_id() * ITEMS;
     item_tile_load(&stage->tile, in + tile_start, size);
@@ -127,7 +127,8 @@ TILE_KERNEL void total_tiles(global const Item* in, global const Flag* flags, ul
 
 // Where the tile's `rejected` elements go. A compiler may round a test in two kernels differently, so the count of the
 // first pass is not trusted to keep them within the output.
-static inline ulong rest_position(global const Total* totals, uint tile, ulong kept_before, uint rejected, ulong count) {
+static inline ulong rest_position(global const Total* totals, uint tile, ulong kept_before, uint rejected,
+                                  ulong count) {
     return min(totals[get_num_groups(0) - 1] + (ulong)tile * TILE - kept_before, count - rejected);
 }
 

@@ -19,6 +19,11 @@
 #define RONDO_SUB_GROUP_SCRATCH(group_size) (group_size)
 #endif
 
+// Names that start with rondo_detail or RONDO_DETAIL are not API.
+
+// PoCL 3.1 can lose a struct that comes from a function with a barrier, unless that is inlined early.
+#define RONDO_DETAIL_INLINE static inline __attribute__((always_inline))
+
 // The linear local id, and the number of work-items in the group.
 #ifdef RONDO_GROUP_SIZE
 static inline uint rondo_local_id(void) {
@@ -60,7 +65,7 @@ static inline uint rondo_lanes_below(void) {
 }
 
 // Orders the sub-group's accesses to local memory.
-static inline void rondo_sub_group_barrier(void) {
+RONDO_DETAIL_INLINE void rondo_sub_group_barrier(void) {
 #if RONDO_SUB_GROUP_NATIVE
     __asm__ volatile("bar.warp.sync 0xffffffff;" : : : "memory");
 #else
@@ -68,8 +73,7 @@ static inline void rondo_sub_group_barrier(void) {
 #endif
 }
 
-// Names that start with rondo_detail or RONDO_DETAIL are not API. RONDO_DETAIL_IN_STEP is the same for a whole group,
-// and says whether rondo_detail_shuffle works.
+// RONDO_DETAIL_IN_STEP is the same for a whole group, and says whether rondo_detail_shuffle works.
 #if RONDO_SUB_GROUP_NATIVE
 #define RONDO_DETAIL_IN_STEP 1
 // The lanes that a short warp lacks count as having exited, so the full mask is right for it too.
@@ -104,7 +108,7 @@ static inline uint rondo_detail_shuffle(uint word, uint lane) {
 //     T name_shuffle_down(T value, uint delta, local T* scratch)   of the lane `delta` after, else its own
 //     T name_shuffle_xor(T value, uint mask, local T* scratch)     of lane `rondo_lane() ^ mask`, else its own
 #define RONDO_DEFINE_SHUFFLES(name, T)                                                                      \
-    static inline T name##_shuffle(T value, uint lane, local T* scratch) {                                  \
+    RONDO_DETAIL_INLINE T name##_shuffle(T value, uint lane, local T* scratch) {                            \
         if (RONDO_DETAIL_IN_STEP) {                                                                         \
             union {                                                                                         \
                 uint words[(sizeof(T) + 3) / 4];                                                            \
@@ -124,15 +128,15 @@ static inline uint rondo_detail_shuffle(uint word, uint lane) {
         }                                                                                                   \
         return value;                                                                                       \
     }                                                                                                       \
-    static inline T name##_shuffle_up(T value, uint delta, local T* scratch) {                              \
+    RONDO_DETAIL_INLINE T name##_shuffle_up(T value, uint delta, local T* scratch) {                        \
         const uint lane = rondo_lane();                                                                     \
         return name##_shuffle(value, delta <= lane ? lane - delta : lane, scratch);                         \
     }                                                                                                       \
-    static inline T name##_shuffle_down(T value, uint delta, local T* scratch) {                            \
+    RONDO_DETAIL_INLINE T name##_shuffle_down(T value, uint delta, local T* scratch) {                      \
         const uint lane = rondo_lane();                                                                     \
         return name##_shuffle(value, delta < rondo_sub_group_size() - lane ? lane + delta : lane, scratch); \
     }                                                                                                       \
-    static inline T name##_shuffle_xor(T value, uint mask, local T* scratch) {                              \
+    RONDO_DETAIL_INLINE T name##_shuffle_xor(T value, uint mask, local T* scratch) {                        \
         const uint other = rondo_lane() ^ mask;                                                             \
         return name##_shuffle(value, other < rondo_sub_group_size() ? other : rondo_lane(), scratch);       \
     }
@@ -141,7 +145,7 @@ static inline uint rondo_detail_shuffle(uint word, uint lane) {
 RONDO_DEFINE_SHUFFLES(rondo, uint)
 
 // A bit for each lane whose `word` is `wanted`.
-static inline uint rondo_detail_lanes_with(uint word, uint wanted, local uint* scratch) {
+RONDO_DETAIL_INLINE uint rondo_detail_lanes_with(uint word, uint wanted, local uint* scratch) {
     uint lanes = 0;
     scratch[rondo_local_id()] = word;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -153,7 +157,7 @@ static inline uint rondo_detail_lanes_with(uint word, uint wanted, local uint* s
 }
 
 // A bit for each lane whose `condition` holds.
-static inline uint rondo_ballot(bool condition, local uint* scratch) {
+RONDO_DETAIL_INLINE uint rondo_ballot(bool condition, local uint* scratch) {
 #if RONDO_SUB_GROUP_NATIVE
     uint lanes;
     __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
@@ -166,7 +170,7 @@ static inline uint rondo_ballot(bool condition, local uint* scratch) {
 }
 
 // A bit for each lane whose `value` has the same low `bits` bits (1 to 32) as this lane's.
-static inline uint rondo_match(uint value, uint bits, local uint* scratch) {
+RONDO_DETAIL_INLINE uint rondo_match(uint value, uint bits, local uint* scratch) {
 #if RONDO_SUB_GROUP_NATIVE
     // The match instruction takes a turn for each distinct value; a ballot for each bit is faster.
     uint lanes = 0xffffffffu >> (RONDO_SUB_GROUP_SIZE - rondo_sub_group_size());
@@ -194,17 +198,17 @@ static inline uint rondo_match(uint value, uint bits, local uint* scratch) {
 //     T name_sub_group_reduce_first(T value, uint count, local T* scratch)  over the first `count` (at least 1)
 //     T name_sub_group_inclusive_scan(T value, local T* scratch)
 //     T name_sub_group_exclusive_scan(T value, T init, local T* scratch)
-#define RONDO_DEFINE_SUB_GROUP_OPS(name, T, combine)  \
-    static inline T name##_detail_combine(T a, T b) { \
-        return combine(a, b);                         \
-    }                                                 \
+#define RONDO_DEFINE_SUB_GROUP_OPS(name, T, combine)        \
+    RONDO_DETAIL_INLINE T name##_detail_combine(T a, T b) { \
+        return combine(a, b);                               \
+    }                                                       \
     RONDO_DETAIL_SUB_GROUP_OPS(name, T, void, RONDO_DETAIL_NOTHING, RONDO_DETAIL_NOTHING)
 
 // The same for `combine(a, b, context)`. Each reduce and scan takes a `Context` as its last argument.
-#define RONDO_DEFINE_SUB_GROUP_OPS_WITH(name, T, combine, Context)     \
-    static inline T name##_detail_combine(T a, T b, Context context) { \
-        return combine(a, b, context);                                 \
-    }                                                                  \
+#define RONDO_DEFINE_SUB_GROUP_OPS_WITH(name, T, combine, Context)           \
+    RONDO_DETAIL_INLINE T name##_detail_combine(T a, T b, Context context) { \
+        return combine(a, b, context);                                       \
+    }                                                                        \
     RONDO_DETAIL_SUB_GROUP_OPS(name, T, Context, RONDO_DETAIL_TAKE, RONDO_DETAIL_PASS)
 
 #define RONDO_DETAIL_NOTHING(Context)
@@ -214,7 +218,7 @@ static inline uint rondo_match(uint value, uint bits, local uint* scratch) {
 #define RONDO_DETAIL_SUB_GROUP_OPS(name, T, C, TAKE, PASS)                                                       \
     RONDO_DEFINE_SHUFFLES(name, T)                                                                               \
     /* Combines the first `count` lanes through local memory. */                                                 \
-    static inline T name##_detail_fold(T value, uint count, local T* scratch TAKE(C)) {                          \
+    RONDO_DETAIL_INLINE T name##_detail_fold(T value, uint count, local T* scratch TAKE(C)) {                    \
         const uint first = rondo_local_id() - rondo_lane();                                                      \
         scratch[rondo_local_id()] = value;                                                                       \
         barrier(CLK_LOCAL_MEM_FENCE);                                                                            \
@@ -225,7 +229,7 @@ static inline uint rondo_match(uint value, uint bits, local uint* scratch) {
         barrier(CLK_LOCAL_MEM_FENCE);                                                                            \
         return result;                                                                                           \
     }                                                                                                            \
-    static inline T name##_sub_group_reduce_first(T value, uint count, local T* scratch TAKE(C)) {               \
+    RONDO_DETAIL_INLINE T name##_sub_group_reduce_first(T value, uint count, local T* scratch TAKE(C)) {         \
         count = min(count, rondo_sub_group_size());                                                              \
         if (!RONDO_DETAIL_IN_STEP) return name##_detail_fold(value, count, scratch PASS(C));                     \
         _Pragma("unroll") for (uint step = 0; step < 5; ++step) {                                                \
@@ -235,10 +239,10 @@ static inline uint rondo_match(uint value, uint bits, local uint* scratch) {
         }                                                                                                        \
         return name##_shuffle(value, 0, scratch);                                                                \
     }                                                                                                            \
-    static inline T name##_sub_group_reduce(T value, local T* scratch TAKE(C)) {                                 \
+    RONDO_DETAIL_INLINE T name##_sub_group_reduce(T value, local T* scratch TAKE(C)) {                           \
         return name##_sub_group_reduce_first(value, RONDO_SUB_GROUP_SIZE, scratch PASS(C));                      \
     }                                                                                                            \
-    static inline T name##_sub_group_inclusive_scan(T value, local T* scratch TAKE(C)) {                         \
+    RONDO_DETAIL_INLINE T name##_sub_group_inclusive_scan(T value, local T* scratch TAKE(C)) {                   \
         if (!RONDO_DETAIL_IN_STEP) return name##_detail_fold(value, rondo_lane() + 1, scratch PASS(C));          \
         _Pragma("unroll") for (uint step = 0; step < 5; ++step) {                                                \
             const T before = name##_shuffle(value, rondo_lane() - (1u << step), scratch);                        \
@@ -246,7 +250,7 @@ static inline uint rondo_match(uint value, uint bits, local uint* scratch) {
         }                                                                                                        \
         return value;                                                                                            \
     }                                                                                                            \
-    static inline T name##_sub_group_exclusive_scan(T value, T init, local T* scratch TAKE(C)) {                 \
+    RONDO_DETAIL_INLINE T name##_sub_group_exclusive_scan(T value, T init, local T* scratch TAKE(C)) {           \
         const T before = name##_shuffle_up(name##_sub_group_inclusive_scan(value, scratch PASS(C)), 1, scratch); \
         if (rondo_lane() == 0) return init;                                                                      \
         return name##_detail_combine(init, before PASS(C));                                                      \

@@ -1,0 +1,52 @@
+#include <rondo/work_group.cl>
+
+#define MOST_ITEMS 128
+
+// The map x -> scale * x + shift; composing two does not commute. Its size is no multiple of a word.
+typedef struct {
+    ushort scale, shift, length;
+} Map;
+
+static inline Map compose(Map a, Map b) {
+    const Map c = {(ushort)((uint)a.scale * b.scale), (ushort)((uint)a.shift * b.scale + b.shift),
+                   (ushort)(a.length + b.length)};
+    return c;
+}
+
+RONDO_DEFINE_WORK_GROUP_OPS(map, Map, compose)
+
+kernel void exchange(global const uint* in, global uint8* out) {
+    local uint scratch[RONDO_SUB_GROUP_SCRATCH(MOST_ITEMS)];
+    const uint value = in[rondo_local_id()];
+    uint8 result;
+    result.s0 = rondo_shuffle(value, rondo_sub_group_size() - 1 - rondo_lane(), scratch);
+    result.s1 = rondo_shuffle_up(value, 3, scratch);
+    result.s2 = rondo_shuffle_down(value, 3, scratch);
+    result.s3 = rondo_shuffle_xor(value, 5, scratch);
+    result.s4 = rondo_ballot(value & 16, scratch);
+    result.s5 = rondo_match(value, 3, scratch);
+    result.s6 = rondo_lanes_below();
+    result.s7 = rondo_sub_group_id() * 100 + rondo_sub_group_count();
+    out[rondo_local_id()] = result;
+}
+
+kernel void combine_in_sub_groups(global const Map* in, global Map* out, Map init, uint count) {
+    local Map scratch[RONDO_SUB_GROUP_SCRATCH(MOST_ITEMS)];
+    const Map value = in[rondo_local_id()];
+    out += 4 * rondo_local_id();
+    out[0] = map_sub_group_reduce(value, scratch);
+    out[1] = map_sub_group_reduce_first(value, count, scratch);
+    out[2] = map_sub_group_inclusive_scan(value, scratch);
+    out[3] = map_sub_group_exclusive_scan(value, init, scratch);
+}
+
+kernel void combine_in_group(global const Map* in, global Map* out, Map init, uint count) {
+    local Map scratch[RONDO_WORK_GROUP_SCRATCH(MOST_ITEMS)];
+    const Map value = in[rondo_local_id()];
+    Map total;
+    out += 4 * rondo_local_id();
+    out[1] = map_work_group_reduce_first(value, count, scratch);
+    out[2] = map_work_group_inclusive_scan(value, scratch);
+    out[3] = map_work_group_exclusive_scan(value, init, &total, scratch);
+    out[0] = total;
+}

@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "support/device_test.hpp"
+
+BOOST_AUTO_TEST_SUITE(kernels)
+BOOST_AUTO_TEST_SUITE(group_operations)
+
+using namespace rondo;
+using namespace rondo::test;
+
+namespace {
+
+constexpr unsigned lanes_in_sub_group = 32;
+
+struct ShortMap {
+    std::uint16_t scale;
+    std::uint16_t shift;
+    std::uint16_t length;
+
+    friend bool operator==(const ShortMap&, const ShortMap&) = default;
+};
+
+ShortMap compose_maps(ShortMap a, ShortMap b) {
+    return {static_cast<std::uint16_t>(unsigned{a.scale} * b.scale),
+            static_cast<std::uint16_t>(unsigned{a.shift} * b.scale + b.shift),
+            static_cast<std::uint16_t>(a.length + b.length)};
+}
+
+/// One group each: in three dimensions with a short last sub-group, and on a GPU, which compiles once for all, more.
+std::vector<Extent> group_shapes(const DeviceInfo& info) {
+    std::vector<Extent> shapes{{5, 5, 3}, {1}};
+    if (info.type == DeviceType::gpu) shapes.insert(shapes.end(), {{7}, {32}, {33}, {16, 8}});
+    std::erase_if(shapes, [&](const Extent& shape) { return shape[0] * shape[1] * shape[2] > info.max_group_size; });
+    return shapes;
+}
+
+/// Checks the four results of each work-item, where each `span` work-items combine their values.
+void check_combinations(const DeviceFixture& fixture, const char* kernel_name, unsigned span) {
+    const Kernel kernel = fixture.program("kernels/group_operations.cl").kernel(kernel_name);
+    const ShortMap init{3, 5, 0};
+    std::mt19937 random(span);
+    for (const Extent& shape : group_shapes(fixture.device.info())) {
+        const auto size = static_cast<unsigned>(shape[0] * shape[1] * shape[2]);
+        std::vector<ShortMap> values(size);
+        for (ShortMap& value : values) {
+            value = {static_cast<std::uint16_t>(random() | 1), static_cast<std::uint16_t>(random()), 1};
+        }
+        const auto fold = [&](unsigned first, unsigned end) {
+            return std::accumulate(values.data() + first, values.data() + end, ShortMap{1, 0, 0}, compose_maps);
+        };
+        for (const unsigned count : {1U, 5U, 32U, 33U, 70U, 1000U}) {
+            std::vector<ShortMap> expected;
+            for (unsigned id = 0; id < size; ++id) {
+                const unsigned first = id - id % span;
+                const unsigned end = std::min(first + span, size);
+                expected.insert(expected.end(), {fold(first, end), fold(first, std::min(first + count, end)),
+                                                 fold(first, id + 1), compose_maps(init, fold(first, id))});
+            }
+            const Buffer<ShortMap> out(fixture.device, expected.size());
+            fixture.queue.launch(kernel, Range{shape}.in_groups_of(shape), fixture.to_device(values), out, init, count);
+            BOOST_TEST((fixture.to_host(out) == expected), "a group of " << size << ", the first " << count);
+        }
+    }
+}
+
+}  // namespace
+
+RONDO_DEVICE_TEST(lanes_exchange_and_vote) {
+    using Results = Vec<std::uint32_t, 8>;
+    const Kernel kernel = program("kernels/group_operations.cl").kernel("exchange");
+    for (const Extent& shape : group_shapes(device.info())) {
+        const auto size = static_cast<unsigned>(shape[0] * shape[1] * shape[2]);
+        std::vector<std::uint32_t> values(size);
+        std::generate(values.begin(), values.end(), std::mt19937(size));
+        const Buffer<Results> out(device, size);
+        queue.launch(kernel, Range{shape}.in_groups_of(shape), to_device(values), out);
+
+        const std::vector<Results> results = to_host(out);
+        for (unsigned id = 0; id < size; ++id) {
+            const unsigned lane = id % lanes_in_sub_group;
+            const unsigned lanes = std::min(lanes_in_sub_group, size - (id - lane));
+            const auto of = [&](unsigned other) { return values[other < lanes ? id - lane + other : id]; };
+            Results expected{of(lanes - 1 - lane), of(lane - 3), of(lane + 3), of(lane ^ 5)};
+            for (unsigned other = 0; other < lanes; ++other) {
+                if ((of(other) & 16) != 0) expected[4] |= 1U << other;
+                if (of(other) % 8 == values[id] % 8) expected[5] |= 1U << other;
+            }
+            expected[6] = (1U << lane) - 1;
+            expected[7] = id / lanes_in_sub_group * 100 + (size + lanes_in_sub_group - 1) / lanes_in_sub_group;
+            BOOST_TEST((results[id] == expected), "work-item " << id << " of " << size);
+        }
+    }
+}
+
+RONDO_DEVICE_TEST(sub_groups_reduce_and_scan_in_order) {
+    check_combinations(*this, "combine_in_sub_groups", lanes_in_sub_group);
+}
+
+RONDO_DEVICE_TEST(work_groups_reduce_and_scan_in_order) {
+    check_combinations(*this, "combine_in_group", 1024);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
