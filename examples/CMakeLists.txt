@@ -24,7 +24,7 @@ function(rondo_add_example name)
 endfunction()
 
 foreach(name vector_add trig_identity reduction image_sampling shared_memory constant_memory host_threads
-        overlapped_copies)
+        overlapped_copies plain_algorithms custom_operators tuned_scan)
     rondo_add_example(${name} cuda opencl)
 endforeach()
 
