@@ -37,12 +37,12 @@ __forceinline__ bool cl_islessgreater(T x, T y) {
 
 template <class T>
 __forceinline__ bool cl_isordered(T x, T y) {
-    return x == x && y == y;
+    return !cl_isunordered(x, y);
 }
 
 template <class T>
 __forceinline__ bool cl_isunordered(T x, T y) {
-    return x != x || y != y;
+    return cl_isnan(x) || cl_isnan(y);
 }
 
 template <class T>
@@ -55,9 +55,10 @@ __forceinline__ bool cl_isinf(T x) {
     return fabs(x) > cl_largest_real<T>();
 }
 
+// NVRTC takes `x != x` for false where x is arithmetic on a constant NaN.
 template <class T>
 __forceinline__ bool cl_isnan(T x) {
-    return x != x;
+    return isnan(x);
 }
 
 template <class T>
