@@ -15,3 +15,8 @@
 #define CHECK_FLOAT(value, expected) CHECK(as_uint(value) == as_uint(expected))
 
 #define LATE(type, value) ((type)(zero == 0 ? (value) : 0))
+
+// Its departures from the standard are named where they are stepped around.
+#if defined(RONDO_NVIDIA) && !defined(RONDO_CUDA)
+#define NVIDIA_OPENCL
+#endif

@@ -43,8 +43,11 @@ kernel __attribute__((reqd_work_group_size(8, 4, 2))) void count_atomically(glob
     atom_xchg(totals + 4, (long)sum);
 }
 
-kernel void print(int number) {
-    const char4 small = (char4)(-1, 2, 3, number);
+kernel void print_scalars(int number) {
     printf("%d%% %s %c %#x %5.2f %ld\n", number, "of", 'z', 255, 1.5f, 1L << 40);
+}
+
+kernel void print_vectors(int number) {
+    const char4 small = (char4)(-1, 2, 3, number);
     printf("%v4hhd %v2hlf %v4hhx\n", small, (float2)(0.5f, number), as_uchar4(small));
 }

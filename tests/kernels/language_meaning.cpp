@@ -60,6 +60,19 @@ std::string output_of(Action action) {
     return text;
 }
 
+std::string printed_by(const DeviceFixture& fixture, const char* name) {
+    const Kernel print = fixture.program("kernels/language_groups.cl").kernel(name);
+    return output_of([&] {
+        fixture.queue.launch(print, {1}, 42);
+        fixture.queue.finish();
+    });
+}
+
+std::string prints_vectors(const DeviceInfo& info) {
+    if (info.backend == Backend::opencl && info.nvidia_architecture != 0) return "NVIDIA's OpenCL garbles vectors";
+    return has_long_atomics(info);
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(kernels)
@@ -96,13 +109,12 @@ RONDO_DEVICE_TEST_IF(language_atomics_in_local_and_global_memory, has_long_atomi
     BOOST_TEST(to_host(totals) == expected, boost::test_tools::per_element());
 }
 
-RONDO_DEVICE_TEST_IF(language_prints_scalars_and_vectors, has_long_atomics) {
-    const Kernel print = program("kernels/language_groups.cl").kernel("print");
-    const std::string output = output_of([&] {
-        queue.launch(print, {1}, 42);
-        queue.finish();
-    });
-    BOOST_TEST(output == "42% of z 0xff  1.50 1099511627776\n-1,2,3,42 0.500000,42.000000 ff,2,3,2a\n");
+RONDO_DEVICE_TEST_IF(language_prints_scalars, has_long_atomics) {
+    BOOST_TEST(printed_by(*this, "print_scalars") == "42% of z 0xff  1.50 1099511627776\n");
+}
+
+RONDO_DEVICE_TEST_IF(language_prints_vectors, prints_vectors) {
+    BOOST_TEST(printed_by(*this, "print_vectors") == "-1,2,3,42 0.500000,42.000000 ff,2,3,2a\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

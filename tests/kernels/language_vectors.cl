@@ -81,8 +81,10 @@ CASE(conversions) {
     CHECK_ALL(convert_uchar4_sat_rte(far) == (uchar4)(255, 0, 0, 254));
     CHECK_ALL(convert_char4_sat(far) == (char4)(127, -128, 0, 127));
     CHECK_ALL(convert_int4_sat_rtp(far) == (int4)(INT_MAX, INT_MIN, 0, 255));
+#ifndef NVIDIA_OPENCL  // It fails these 64-bit conversions.
     CHECK_ALL(convert_long4_sat(far) == (long4)(LONG_MAX, LONG_MIN, 0, 254));
     CHECK_ALL(convert_ulong4_sat(far) == (ulong4)(ULONG_MAX, 0, 0, 254));
+#endif
 
     CHECK(convert_int_sat(LATE(uint, UINT_MAX)) == INT_MAX && convert_uint_sat(LATE(char, -1)) == 0);
     CHECK(convert_ulong_sat(LATE(long, -1)) == 0 && convert_long_sat(LATE(ulong, ULONG_MAX)) == LONG_MAX);
@@ -131,8 +133,10 @@ CASE(integer_functions) {
     CHECK(hadd(LATE(int, INT_MAX), INT_MAX) == INT_MAX && rhadd(LATE(int, -1), -2) == -1);
     CHECK(clz(LATE(char, 1)) == 7 && clz(LATE(ulong, 0)) == 64 && popcount(LATE(short, -1)) == 16);
     CHECK(mul_hi(LATE(long, -1), 5L) == -1 && mul_hi(LATE(ushort, 65535), (ushort)65535) == 65534);
+#ifndef NVIDIA_OPENCL  // Its mad_sat on long is wrong.
     CHECK(mad_sat(LATE(long, LONG_MAX), 2L, LONG_MIN) == LONG_MAX - 1);
     CHECK(mad_sat(LATE(long, LONG_MIN), 2L, 5L) == LONG_MIN && mad_sat(LATE(ulong, 1), ULONG_MAX, 1UL) == ULONG_MAX);
+#endif
     CHECK(rotate(LATE(uchar, 0x81), (uchar)9) == 3 && rotate(LATE(long, 1), -1L) == LONG_MIN);
     CHECK(upsample(LATE(char, -1), (uchar)2) == -254 && mad24(LATE(int, -3), 5, 1) == -14);
 }
@@ -151,7 +155,9 @@ CASE(special_values_of_math_functions) {
     CHECK(isnan(rootn(-one, 2)) && rootn(negative_zero, -3) == -INFINITY);
     CHECK(maxmag(-2 * one, one) == -2 && minmag(-one, one) == -1 && fmax(LATE(float, NAN), one) == 1);
     CHECK(round(2.5f * one) == 3 && rint(2.5f * one) == 2 && nextafter(negative_zero, one) == 0x1p-149f);
+#ifndef NVIDIA_OPENCL  // It does not keep the sign of zero.
     CHECK_FLOAT(sign(negative_zero), -0.0f);
+#endif
     CHECK(sign(LATE(float, NAN)) == 0 && step(one, one) == 1 && smoothstep(0.0f, 2.0f, one) == 0.5f);
 }
 
@@ -169,7 +175,9 @@ CASE(geometry) {
 CASE(doubles) {
     const double fine = 1 + 0x1p-40 + zero;
     CHECK(sizeof(1.0) == 8 && fine > 1 && (float)fine == 1 && convert_float_rtp(fine) == 1 + 0x1p-23f);
+#ifndef NVIDIA_OPENCL  // It fails these conversions from double.
     CHECK(convert_int_sat(LATE(double, NAN)) == 0 && convert_uint_sat(fine * 1e10) == UINT_MAX);
+#endif
     CHECK_ALL(((double2)(fine, 1) > 1) == (long2)(-1, 0));
     // Through a float this would round to even, and down.
     vstore_half(fine + 0x1p-11, 0, (global half*)(report + 64));
