@@ -65,6 +65,14 @@ BOOST_AUTO_TEST_CASE(compiler_flags_are_kept_and_set_their_macros) {
     BOOST_TEST(preprocessed("__OPENCL_C_VERSION__ __FAST_RELAXED_MATH__") == "120 __FAST_RELAXED_MATH__");
 }
 
+BOOST_AUTO_TEST_CASE(enabling_an_absent_extension_is_an_error_only_under_werror) {
+    const std::string text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable";
+    const std::string kept = "#[OPENCL EXTENSION cl_khr_fp16 : enable]";
+    BOOST_TEST(preprocessed(text) == kept);
+    BOOST_TEST(preprocessed(text, {.flags = "-Werror"}, {{"cl_khr_fp16", "1"}}) == kept);
+    BOOST_TEST(preprocess_error(text, {.flags = "-Werror"}).starts_with("<source>:1: error: the device has no"));
+}
+
 BOOST_AUTO_TEST_CASE(bad_options_are_refused) {
     for (const auto& [flags, cause] : {std::pair{"-cl-fast", "unknown option `-cl-fast`"},
                                        {"-cl-std=CL9.9", "unknown option"},

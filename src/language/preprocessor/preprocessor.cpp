@@ -59,7 +59,10 @@ std::vector<std::filesystem::path> include_folders(const BuildOptions& options, 
 class Preprocessor {
 public:
     Preprocessor(const BuildOptions& options, const FeatureMacros& features, const Flags& flags, Source& result)
-        : result_(result), macros_(result.files), headers_(options.headers, include_folders(options, flags)) {
+        : result_(result),
+          features_(features),
+          macros_(result.files),
+          headers_(options.headers, include_folders(options, flags)) {
         for (const auto& [name, value] : features) apply({name, value});
         define_standard_macros(features.contains("RONDO_CUDA"));
         for (const auto& [name, value] : options.defines) apply({name, value});
@@ -156,6 +159,8 @@ private:
 
     // Directives
 
+    bool warnings_are_errors() const { return result_.has_flag("-Werror") && !result_.has_flag("-w"); }
+
     void carry_out(const Directive& directive, const Lexeme& name, OpenFile& file) {
         if (follow_conditional(directive, file) || !file.active()) return;
         if (directive.name == "define" || directive.name == "undef") {
@@ -176,7 +181,7 @@ private:
         } else if (directive.name == "error") {
             directive.fail(spell(directive.operands));
         } else if (directive.name == "warning") {
-            if (result_.has_flag("-Werror") && !result_.has_flag("-w")) directive.fail(spell(directive.operands));
+            if (warnings_are_errors()) directive.fail(spell(directive.operands));
         } else {
             directive.fail("is not a directive");
         }
@@ -304,6 +309,13 @@ private:
         if (text == "push_macro" || text == "pop_macro") {
             throw Fault{where, fmt::format("#pragma {} is not part of OpenCL C; use #undef and #define", text)};
         }
+        // Drivers differ in whether they warn of this.
+        const bool enables =
+            text == "OPENCL" && words.size() == 5 && words[1].text == "EXTENSION" && words[4].text == "enable";
+        if (enables && warnings_are_errors() && words[2].text != "all" && !features_.contains(words[2].text)) {
+            throw Fault{
+                where, fmt::format("the device has no extension '{}'; put the pragma inside an #ifdef", words[2].text)};
+        }
         Lexemes rest(words.begin() + 1, words.end());
         if (text != "OPENCL" && text != "STDC") macros_.expand(rest);
         for (const Lexeme& word : rest) text += ' ' + word.text;
@@ -368,6 +380,7 @@ private:
     }
 
     Source& result_;
+    const FeatureMacros& features_;
     Macros macros_;
     Headers headers_;
     /// The macros that stay in the text for an OpenCL driver to expand, with the values that `#if` takes them to have.
