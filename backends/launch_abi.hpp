@@ -18,12 +18,13 @@ namespace rondo::backend {
 /// A kernel without Signature::uses_groups starts by returning where `i >= items[d]` for any d.
 struct RangePiece {
     std::array<std::uint64_t, 3> first_item;
+    std::uint32_t is_padded;  ///< Whether there is any such work-item.
+    std::array<std::uint32_t, 3> items;
     std::array<std::uint64_t, 3> first_group;
     std::array<std::uint64_t, 3> size;
     std::array<std::uint64_t, 3> groups;
     std::array<std::uint64_t, 3> offset;
-    std::array<std::uint32_t, 3> items;
-    std::uint32_t dimensions;
+    std::uint64_t dimensions;
 
     friend bool operator==(const RangePiece&, const RangePiece&) = default;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/opencl/build_log.hpp"
 #include "backends/opencl/rewrite.hpp"
 #include "rondo/error.hpp"
 
@@ -70,13 +71,15 @@ std::unique_ptr<Module> compile_module(const BuildTarget& target, const language
                                        const language::Outline& outline) {
     const auto& [context, device, info] = target;
     cl_int status = CL_SUCCESS;
-    cl::Program program(context, rewrite(source, outline), false, &status);
+    const std::string text = rewrite(source, outline);
+    cl::Program program(context, text, false, &status);
     check(status, "take a source");
     status = build(program, device, source);
     if (status != CL_SUCCESS) {
         const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
         if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_BINARY) {
-            throw CompileError(log.empty() ? "the OpenCL driver refused the program: " + error_text(status) : log);
+            throw CompileError(log.empty() ? "the OpenCL driver refused the program: " + error_text(status)
+                                           : cite_user_lines(log, text));
         }
         fail(status, "build a program");
     }

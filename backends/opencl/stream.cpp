@@ -17,8 +17,16 @@ namespace {
 using Triple = std::array<std::size_t, 3>;
 constexpr Triple zero_origin{};
 
-/// NVIDIA's driver miscopies more than 4 GiB at once.
-constexpr std::size_t max_copy_bytes = std::size_t{1} << 31;
+/// Calls `enqueue` with the offset and size of each chunk of `bytes`, until one fails. NVIDIA's driver counts in 32
+/// bits: it cuts a larger fill short, and may never end one of 2 GiB.
+template <class Enqueue>
+cl_int enqueue_chunks(std::size_t bytes, Enqueue enqueue) {
+    constexpr std::size_t chunk = std::size_t{1} << 30;
+    cl_int status = CL_SUCCESS;
+    for (std::size_t done = 0; done < bytes && status == CL_SUCCESS; done += chunk)
+        status = enqueue(done, std::min(bytes - done, chunk));
+    return status;
+}
 
 Triple region_of(Box box) {
     return {box.row_bytes, box.rows, box.slices};
@@ -124,20 +132,19 @@ public:
                                                       from.pitch.row, slice_pitch(from.pitch, box), to.pitch.row,
                                                       slice_pitch(to.pitch, box));
             }
-            cl_int status = CL_SUCCESS;
-            for (std::size_t done = 0; done < box.row_bytes && status == CL_SUCCESS; done += max_copy_bytes) {
-                status = native().enqueueCopyBuffer(read, written, from.offset + done, to.offset + done,
-                                                    std::min(box.row_bytes - done, max_copy_bytes));
-            }
-            return status;
+            return enqueue_chunks(box.row_bytes, [&](std::size_t done, std::size_t bytes) {
+                return native().enqueueCopyBuffer(read, written, from.offset + done, to.offset + done, bytes);
+            });
         };
         start(enqueue_box(source, destination, whole, copy_part), "copy");
     }
 
     void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) override {
-        start(clEnqueueFillBuffer(queue_->handle(), buffer_of(*to.memory)(), pattern.data(), pattern.size(), to.offset,
-                                  bytes, 0, nullptr, nullptr),
-              "fill");
+        const auto fill_chunk = [&](std::size_t done, std::size_t chunk) {
+            return clEnqueueFillBuffer(queue_->handle(), buffer_of(*to.memory)(), pattern.data(), pattern.size(),
+                                       to.offset + done, chunk, 0, nullptr, nullptr);
+        };
+        start(enqueue_chunks(bytes, fill_chunk), "fill");
     }
 
     std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {

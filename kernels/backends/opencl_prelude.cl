@@ -19,12 +19,13 @@
 
 typedef struct {
     ulong first_item[3];
+    uint is_padded;
+    uint items[3];
     ulong first_group[3];
     ulong size[3];
     ulong groups[3];
     ulong offset[3];
-    uint items[3];
-    uint dimensions;
+    ulong dimensions;
 } __rondo_range_piece;
 
 // Indexing by a run-time dimension would move the piece from registers to memory.
@@ -32,26 +33,31 @@ __RONDO_INLINE size_t __rondo_pick(uint dimension, ulong x, ulong y, ulong z, ul
     return (size_t)(dimension == 0 ? x : dimension == 1 ? y : dimension == 2 ? z : beyond);
 }
 
-__RONDO_INLINE bool __rondo_is_padding(const __rondo_range_piece* piece) {
 #if defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__) || defined(__riscv)
-    // On a CPU a group is a loop over its work-items. A test that is the same for all of them is moved out of that
-    // loop, which can then be vectorised; the test below would prevent that.
-    const bool whole_group = ((get_group_id(0) + 1) * get_local_size(0) <= piece->items[0]) &
-                             ((get_group_id(1) + 1) * get_local_size(1) <= piece->items[1]) &
-                             ((get_group_id(2) + 1) * get_local_size(2) <= piece->items[2]);
-    if (whole_group) return false;
+// On a CPU a group is a loop over its work-items. A test that is the same for all of them is moved out of that loop,
+// which can then be vectorised.
+#define __RONDO_INDEX(d) get_global_id(d)
+#define __RONDO_MAY_PAD(d) ((get_group_id(d) + 1) * get_local_size(d) > piece->items[d])
+#define __RONDO_MAY_BE_PADDING (__RONDO_MAY_PAD(0) | __RONDO_MAY_PAD(1) | __RONDO_MAY_PAD(2))
+#else
+// A GPU counts in 32 bits.
+#define __RONDO_INDEX(d) ((uint)get_group_id(d) * (uint)get_local_size(d) + (uint)get_local_id(d))
+#define __RONDO_MAY_BE_PADDING piece->is_padded
 #endif
-    return (get_global_id(0) >= piece->items[0]) | (get_global_id(1) >= piece->items[1]) |
-           (get_global_id(2) >= piece->items[2]);
+
+__RONDO_INLINE bool __rondo_is_padding(const __rondo_range_piece* piece) {
+    if (!__RONDO_MAY_BE_PADDING) return false;
+    return (__RONDO_INDEX(0) >= piece->items[0]) | (__RONDO_INDEX(1) >= piece->items[1]) |
+           (__RONDO_INDEX(2) >= piece->items[2]);
 }
 
 __RONDO_INLINE uint __rondo_get_work_dim(const __rondo_range_piece* piece) {
-    return piece->dimensions;
+    return (uint)piece->dimensions;
 }
 
 __RONDO_INLINE size_t __rondo_get_global_id(uint dimension, const __rondo_range_piece* piece) {
-    return __rondo_pick(dimension, piece->first_item[0] + get_global_id(0), piece->first_item[1] + get_global_id(1),
-                        piece->first_item[2] + get_global_id(2), 0);
+    return __rondo_pick(dimension, piece->first_item[0] + __RONDO_INDEX(0), piece->first_item[1] + __RONDO_INDEX(1),
+                        piece->first_item[2] + __RONDO_INDEX(2), 0);
 }
 
 __RONDO_INLINE size_t __rondo_get_group_id(uint dimension, const __rondo_range_piece* piece) {
@@ -72,9 +78,9 @@ __RONDO_INLINE size_t __rondo_get_global_offset(uint dimension, const __rondo_ra
 }
 
 __RONDO_INLINE size_t __rondo_get_global_linear_id(const __rondo_range_piece* piece) {
-    const ulong x = piece->first_item[0] - piece->offset[0] + get_global_id(0);
-    const ulong y = piece->first_item[1] - piece->offset[1] + get_global_id(1);
-    const ulong z = piece->first_item[2] - piece->offset[2] + get_global_id(2);
+    const ulong x = piece->first_item[0] - piece->offset[0] + __RONDO_INDEX(0);
+    const ulong y = piece->first_item[1] - piece->offset[1] + __RONDO_INDEX(1);
+    const ulong z = piece->first_item[2] - piece->offset[2] + __RONDO_INDEX(2);
     return (size_t)((z * piece->size[1] + y) * piece->size[0] + x);
 }
 

@@ -125,6 +125,7 @@ backend::RangePiece Grid::piece_at(const Size3& first_group) const {
         piece.offset[d] = range_.offset()[d];
         piece.items[d] =
             static_cast<std::uint32_t>(std::min(step(d, first_group) * group_size_[d], range_.size()[d] - first));
+        if (piece.items[d] % group_size_[d] != 0) piece.is_padded = 1;
     }
     return piece;
 }

@@ -6,6 +6,7 @@
 #include "core/access.hpp"
 #include "core/queue_state.hpp"
 #include "core/refuse.hpp"
+#include "core/registry.hpp"
 #include "rondo/buffer.hpp"
 
 namespace rondo::detail {
@@ -24,6 +25,14 @@ bool try_obtain(DeviceState& device, std::size_t bytes, const std::function<bool
     }
     device.unreserve(bytes);
     return false;
+}
+
+void free_what_is_unused(DeviceState& device) {
+    for (const auto& queue : QueueState::all_of(device)) {
+        queue->scratch().trim();
+        queue->settle_if_busy();
+    }
+    device.releaser.flush();
 }
 
 bool has_bytes(const DeviceSpan& span) {
@@ -56,11 +65,10 @@ void obtain_device_memory(DeviceState& device, const char* action, std::size_t b
                             action, bytes, describe(device.info), device.info.max_allocation);
     }
     if (!try_obtain(device, bytes, attempt)) {
-        for (const auto& queue : QueueState::all_of(device)) {
-            queue->scratch().trim();
-            queue->settle_if_busy();
+        // The same card may be open under the other back end too.
+        for (const auto& other : open_devices()) {
+            if (other->info.name == device.info.name) free_what_is_unused(*other);
         }
-        device.releaser.flush();
         if (!try_obtain(device, bytes, attempt)) {
             refuse<OutOfMemory>("{}: {} bytes were asked for, but {} has {} free of {}; drop buffers, or ask for less",
                                 action, bytes, describe(device.info), device.free_memory(), device.info.total_memory);

@@ -57,7 +57,7 @@ RONDO_DEVICE_TEST(a_group_size_is_checked) {
     const Program built = program("core/launch.cl");
     const Kernel add = built.kernel("add");
     const Buffer<int> out(device, 1);
-    const std::size_t most = add.max_group_size();
+    const std::size_t most = device.info().max_group_size;
     BOOST_TEST(refused([&] { queue.launch(add, Range{100}.in_groups_of(64), out, 1); }, {"add", "100", "64"}));
     BOOST_TEST(refused([&] { queue.launch(add, Range{100}.in_groups_of(0), out, 1); }));
     BOOST_TEST(refused([&] { queue.launch(add, Range{most, 2}.in_groups_of(most, 2), out, 1); }));

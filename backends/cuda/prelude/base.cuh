@@ -30,12 +30,13 @@ enum rounding_mode { rte, rtz, rtp, rtn };
 
 struct range_piece {
     u64 first_item[3];
+    u32 is_padded;
+    u32 items[3];
     u64 first_group[3];
     u64 size[3];
     u64 groups[3];
     u64 offset[3];
-    u32 items[3];
-    u32 dimensions;
+    u64 dimensions;
 };
 
 // The group's size is here so that it is a constant where the kernel requires one.

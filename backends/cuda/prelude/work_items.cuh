@@ -21,8 +21,9 @@ __forceinline__ u32 cl_index_in_piece(work_item item, u32 dimension) {
                     blockIdx.z * item.size_z + threadIdx.z, 0);
 }
 
-// One test, not three branches.
+// A launch without padding pays for one uniform branch; any other for one more, not three.
 __forceinline__ bool cl_is_padding(work_item item) {
+    if (item.piece->is_padded == 0) return false;
     const u32* items = item.piece->items;
     return (cl_index_in_piece(item, 0) >= items[0]) | (cl_index_in_piece(item, 1) >= items[1]) |
            (cl_index_in_piece(item, 2) >= items[2]);
