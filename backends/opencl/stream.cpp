@@ -9,6 +9,7 @@
 
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/module.hpp"
+#include "backends/opencl/rewrite.hpp"
 #include "rondo/error.hpp"
 
 namespace rondo::backend::opencl {
@@ -197,7 +198,8 @@ public:
         for (std::size_t d = 0; d < items.size(); ++d) items[d] = launch.groups[d] * launch.group_size[d];
         std::unique_lock lock(function.arguments);
         set_arguments(function, launch);
-        const cl_int status = clEnqueueNDRangeKernel(queue_->handle(), function.kernel(), items.size(), nullptr,
+        const cl_int status = clEnqueueNDRangeKernel(queue_->handle(), function.kernel(), items.size(),
+                                                     launch.piece->is_padded != 0 ? padded_offset.data() : nullptr,
                                                      items.data(), launch.group_size.data(), 0, nullptr, nullptr);
         lock.unlock();
         const std::size_t group = launch.group_size[0] * launch.group_size[1] * launch.group_size[2];

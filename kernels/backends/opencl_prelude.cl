@@ -34,11 +34,9 @@ __RONDO_INLINE size_t __rondo_pick(uint dimension, ulong x, ulong y, ulong z, ul
 }
 
 #if defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__) || defined(__riscv)
-// On a CPU a group is a loop over its work-items. A test that is the same for all of them is moved out of that loop,
-// which can then be vectorised.
-#define __RONDO_INDEX(d) get_global_id(d)
-#define __RONDO_MAY_PAD(d) ((get_group_id(d) + 1) * get_local_size(d) > piece->items[d])
-#define __RONDO_MAY_BE_PADDING (__RONDO_MAY_PAD(0) | __RONDO_MAY_PAD(1) | __RONDO_MAY_PAD(2))
+// A CPU: see padded_offset in backends/opencl/rewrite.hpp.
+#define __RONDO_INDEX(d) (get_global_id(d) - get_global_offset(d))
+#define __RONDO_MAY_BE_PADDING (get_global_offset(2) != 0)
 #else
 // A GPU counts in 32 bits.
 #define __RONDO_INDEX(d) ((uint)get_group_id(d) * (uint)get_local_size(d) + (uint)get_local_id(d))

@@ -17,6 +17,9 @@ constexpr std::size_t usual_group_rows = 8;
 /// Kernels count within a piece in 32 bits, and drivers miscount more groups than that in one launch.
 constexpr std::size_t max_piece_count = std::size_t{1} << 31;
 
+/// A CPU runs padded groups much slower than whole ones, so a large range has them in pieces of their own.
+constexpr std::size_t least_items_to_set_edges_apart = std::size_t{1} << 16;
+
 Size3 size3(const Extent& extent) {
     return {extent[0], extent[1], extent[2]};
 }
@@ -106,6 +109,9 @@ Grid::Grid(const Range& range, const backend::Function& function, const DeviceIn
         groups_[d] = (size[d] - 1) / group_size_[d] + 1;
         piece_groups_[d] = std::min({groups_[d], max_groups[d], max_piece_count / group_size_[d], room});
         room /= piece_groups_[d];
+    }
+    if (device.type == DeviceType::cpu && items >= least_items_to_set_edges_apart) {
+        for (std::size_t d = 0; d < 3; ++d) edge_[d] = size[d] / group_size_[d];
     }
 }
 

@@ -35,7 +35,8 @@ public:
 
 private:
     std::size_t step(std::size_t dimension, const Size3& first) const {
-        return std::min(piece_groups_[dimension], groups_[dimension] - first[dimension]);
+        const std::size_t end = first[dimension] < edge_[dimension] ? edge_[dimension] : groups_[dimension];
+        return std::min(piece_groups_[dimension], end - first[dimension]);
     }
     backend::RangePiece piece_at(const Size3& first_group) const;
 
@@ -43,6 +44,7 @@ private:
     Size3 group_size_{};
     Size3 groups_{};
     Size3 piece_groups_{};
+    Size3 edge_{};  ///< A group at which a new piece starts.
 };
 
 }  // namespace rondo::detail

@@ -98,8 +98,8 @@ HostSpan allocate_host(const Device& device, std::size_t count, const DataType& 
 
     const std::shared_ptr<DeviceState>& state = Access::state(device);
     const std::size_t limit = largest_host_allocation(state->info);
-    std::unique_ptr<backend::HostMemory> native;
-    if (bytes <= limit && !(native = state->context().allocate_host(bytes))) {
+    std::unique_ptr<backend::HostMemory> native = bytes <= limit ? state->context().allocate_host(bytes) : nullptr;
+    if (!native && bytes <= limit) {
         state->releaser.flush();
         native = state->context().allocate_host(bytes);
     }

@@ -78,8 +78,8 @@ public:
         cl_kernel kernel = owned(clCreateKernel(program_, name, nullptr), clReleaseKernel);
         cl_uint index = 0;
         for (const cl_int status : {set(kernel, index++, arguments)...}) BOOST_TEST_REQUIRE(status == CL_SUCCESS);
-        BOOST_TEST_REQUIRE(clEnqueueNDRangeKernel(queue_, kernel, 3, nullptr, size.data(), group.data(), 0, nullptr,
-                                                  nullptr) == CL_SUCCESS);
+        BOOST_TEST_REQUIRE(clEnqueueNDRangeKernel(queue_, kernel, 3, rondo::backend::opencl::padded_offset.data(),
+                                                  size.data(), group.data(), 0, nullptr, nullptr) == CL_SUCCESS);
         BOOST_TEST_REQUIRE(clFinish(queue_) == CL_SUCCESS);
     }
 
@@ -108,7 +108,7 @@ private:
 };
 
 RangePiece whole_row(std::uint32_t items) {
-    return {.size = {items, 1, 1}, .groups = {1, 1, 1}, .items = {items, 1, 1}, .dimensions = 1};
+    return {.is_padded = 1, .items = {items, 1, 1}, .size = {items, 1, 1}, .groups = {1, 1, 1}, .dimensions = 1};
 }
 
 }  // namespace
@@ -160,11 +160,11 @@ BOOST_AUTO_TEST_CASE(two_pieces_look_like_one_range) {
     cl_mem out = buffer(std::vector<std::uint64_t>(expected.size()));
     for (const std::uint64_t row : {0U, 1U}) {
         const RangePiece piece = {.first_item = {offset[0], offset[1] + 2 * row, 0},
+                                  .items = {6, 2, 1},
                                   .first_group = {0, row, 0},
                                   .size = {6, 4, 1},
                                   .groups = {2, 2, 1},
                                   .offset = {offset[0], offset[1], 0},
-                                  .items = {6, 2, 1},
                                   .dimensions = 2};
         launch("ids", {6, 2, 1}, {3, 2, 1}, out, 0U, cl_ulong{0}, piece);
     }

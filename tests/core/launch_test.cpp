@@ -38,7 +38,7 @@ RONDO_DEVICE_TEST(a_range_runs_exactly_its_work_items) {
     const Program built = program("core/launch.cl");
     for (const Range& range :
          {Range{1}, Range{255}, Range{257}, Range{100'003}.starting_at((1ULL << 32) - 7), Range{33, 9},
-          Range{161, 121}.starting_at(5, 1ULL << 40), Range{7, 5, 67}, Range{1, 1, 300}}) {
+          Range{161, 121}.starting_at(5, 1ULL << 40), Range{7, 5, 67}, Range{97, 35, 21}, Range{1, 1, 300}}) {
         check_visits(*this, built.kernel("visit"), range);
     }
     for (const Range& range : {Range{1009}, Range{30, 14, 3}.starting_at(1, 2, 3), Range{16, 6}.in_groups_of(8, 2)}) {
