@@ -3,6 +3,11 @@
 // floor(offset * bins / range), exactly, where bins = whole * range + rest and scale = floor(2^64 * rest / range).
 static inline long integer_bin(ulong offset, ulong range, ulong whole, ulong rest, ulong scale) {
     if (offset >= range) return -1;
+    if (range <= 0x100000000ul && whole == 0) {
+        // Rounded up, the scale is off by less than 1 / range over any offset.
+        const ulong low = mul_hi((uint)offset, (uint)(scale + 1));
+        return (uint)(((ulong)(uint)offset * (uint)((scale + 1) >> 32) + low) >> 32);
+    }
     const ulong next = mul_hi(offset, scale) + 1;  // the estimate is right, or one too low
     const ulong edge_high = mul_hi(next, range);
     const ulong value_high = mul_hi(offset, rest);

@@ -40,7 +40,7 @@ static inline void count_tile(Tally tally, global const Input* in, uint size, Co
     if (size == TILE && input_pack_is_aligned(in)) {
         InputPack packs[ITEMS / PACK];
         UNROLLED for (uint pack = 0; pack < ITEMS / PACK; ++pack) {
-            packs[pack] = input_pack_load(in + (pack * GROUP_SIZE + id) * PACK, true);
+            input_pack_load(&packs[pack], in + (pack * GROUP_SIZE + id) * PACK, true);
         }
         UNROLLED for (uint i = 0; i < ITEMS; ++i) count_element(tally, packs[i / PACK].items[i % PACK], id, context);
         return;

@@ -73,8 +73,8 @@ static inline Total whole_step(Source source, ulong start, bool aligned, local T
     FirstPack firsts[ITEMS / PACK];
     SecondPack seconds[ITEMS / PACK];
     UNROLLED for (uint pack = 0; pack < ITEMS / PACK; ++pack) {
-        firsts[pack] = first_pack_load(source.first + start + pack * TEAM * PACK, aligned);
-        seconds[pack] = second_pack_load(source.second + start + pack * TEAM * PACK, aligned);
+        first_pack_load(&firsts[pack], source.first + start + pack * TEAM * PACK, aligned);
+        second_pack_load(&seconds[pack], source.second + start + pack * TEAM * PACK, aligned);
     }
     Total total;
     UNROLLED for (uint pack = 0; pack < ITEMS / PACK; ++pack) {
@@ -214,6 +214,7 @@ TILE_KERNEL void reduce_tiles(global const Input* first, global const Second* se
     if (is_last) finish(result, init, group > 0 ? combine_totals(before, total, context) : total, context);
 #else
     const Total total = group_total(source, count, (uint)get_group_id(0), tiles_each, scratch);
+    barrier(CLK_GLOBAL_MEM_FENCE);  // `result` may lie on the input
     if (get_num_groups(0) == 1) {
         finish(result, init, total, context);
     } else if (rondo_local_id() == 0) {

@@ -94,7 +94,7 @@ TILE_KERNEL void scan_tiles(global const Input* in, global Total* out, ulong cou
 #if STAGED
     if (id > 0) before = has_before ? combine_totals(before, within_tile, context) : within_tile;
     scan_run(staged.items + id * ITEMS, results->items + id * ITEMS, ITEMS, before, has_before || id > 0, context);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // `out` may be `in`
     output_tile_store(out, results, size);
 #else
     scan_run(in, out, size, before, has_before, context);

@@ -49,7 +49,7 @@ GROUP_FUNCTION uint mark_run(Run* run, global const Item* in, global const Flag*
     Item previous;
     if (first == 0) previous = in[tile_start - (tile > 0 ? 1 : 0)];
 #endif
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // `out` may be `in`
 #if BY_DIFFERENCE
     if (first > 0) previous = stage->tile.items[first - 1];
 #endif

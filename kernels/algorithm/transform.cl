@@ -17,7 +17,7 @@
 #define PACK_TYPE(name) DEFINE_PACK(name##_Pack, name##_pack, name##_type, PACK)
 #define IS_ALIGNED(name) name##_pack_is_aligned(name##_in) &&
 #define DECLARE_PACKS(name) name##_Pack name##_packs[ITEMS / PACK];
-#define LOAD_PACK(name) name##_packs[pack] = name##_pack_load(name##_in + first + pack * GROUP_SIZE * PACK, true);
+#define LOAD_PACK(name) name##_pack_load(&name##_packs[pack], name##_in + first + pack * GROUP_SIZE * PACK, true);
 #define PACKED_ELEMENT(name) name##_packs[pack].items[i],
 
 EACH_INPUT(PACK_TYPE)
@@ -43,7 +43,7 @@ TILE_KERNEL void transform_tiles(EACH_INPUT(PARAMETER) global Output* out, ulong
             UNROLLED for (uint i = 0; i < PACK; ++i) {
                 results.items[i] = apply(EACH_INPUT(PACKED_ELEMENT) INDEX(place + i) context);
             }
-            output_pack_store(out + place, results, true);
+            output_pack_store(out + place, &results, true);
         }
         return;
     }

@@ -129,6 +129,8 @@ Program Recipe::compile(const Device& device) const {
     source += fmt::format("#include \"{}\"\n", file_);
 
     BuildOptions options = preamble.options();
+    // Oclgrind cannot run what its own optimiser makes of returned structs and of 16-byte unions.
+    if (device.info().name.starts_with("Oclgrind")) options.flags += " -cl-opt-disable";
     for (const auto& [path, text] : embedded_files()) {
         if (path.starts_with(algorithm_folder)) options.headers.emplace(path.substr(algorithm_folder.size()), text);
     }

@@ -94,22 +94,26 @@ inline boost::test_tools::predicate_result says(const std::string& message, cons
     return result;
 }
 
+inline bool is_simulator(const DeviceInfo& info) {
+    return info.name.starts_with("Oclgrind");
+}
+
+inline std::string real_device(const DeviceInfo& info) {
+    return unless(!is_simulator(info), "it is slow on a simulator");
+}
+
 /// A CPU takes a second to compile each kernel, so the full matrix of types and tunings runs on GPUs alone.
 inline bool is_quick(const DeviceInfo& info) {
-    return info.type == DeviceType::gpu && info.name.find("Oclgrind") == std::string::npos;
+    return info.type == DeviceType::gpu && !is_simulator(info);
 }
 
 inline std::string quick_device(const DeviceInfo& info) {
     return unless(is_quick(info), "it compiles too many kernels for a CPU");
 }
 
-inline std::string device_with_double(const DeviceInfo& info) {
-    return unless(info.has_double, "the device has no double");
-}
-
 /// The most elements that a test of many sizes uses.
 inline std::size_t most_elements(const DeviceInfo& info) {
-    if (info.name.find("Oclgrind") != std::string::npos) return 5000;
+    if (is_simulator(info)) return 3100;
     return is_quick(info) ? 300'000 : 140'000;
 }
 
@@ -118,7 +122,7 @@ inline std::vector<Tuning> tunings_for(const DeviceInfo& info) {
     const std::size_t group = std::min<std::size_t>(40, info.max_group_size);
     std::vector<Tuning> tunings{{Schedule::multi_pass, 1, 7}, {Schedule::multi_pass, group, 3}};
     // Oclgrind's race check knows nothing of groups that wait for each other.
-    if (info.name.find("Oclgrind") != std::string::npos) return tunings;
+    if (is_simulator(info)) return tunings;
     tunings.insert(tunings.end(), {{Schedule::single_pass, 1, 3}, {Schedule::single_pass, group, 2}});
     if (is_quick(info)) {
         tunings.insert(tunings.end(),

@@ -12,6 +12,10 @@ struct Misdescribed {
     double value;
 };
 
+std::string cites_lines(const rondo::DeviceInfo& info) {
+    return rondo::test::unless(!rondo::test::is_simulator(info), "Oclgrind's messages ignore #line");
+}
+
 }  // namespace
 
 template <>
@@ -55,9 +59,13 @@ RONDO_DEVICE_TEST(a_bad_operator_is_quoted_without_the_kernel_around_it) {
         BOOST_TEST(!says(message, "reduce.cl"));
         BOOST_TEST(!says(message, "rondo_"));
     }
-    BOOST_TEST(says(refusal<CompileError>([&] { reduce(queue, in, 0, Op{"int c = a;\nreturn d;"}); }), "operator:2"));
     BOOST_TEST(says(refusal<CompileError>([&] { transform_reduce(queue, in, 0, Op{"a + b"}, Op{"y"}); }), "\"y\""));
     BOOST_TEST(sum(queue, in) == 6);
+}
+
+RONDO_DEVICE_TEST_IF(an_error_gives_the_line_in_the_operator, cites_lines) {
+    const Buffer<int> in(device, 3);
+    BOOST_TEST(says(refusal<CompileError>([&] { reduce(queue, in, 0, Op{"int c = a;\nreturn d;"}); }), "operator:2"));
 }
 
 RONDO_DEVICE_TEST(an_operator_may_be_typed_as_people_type) {

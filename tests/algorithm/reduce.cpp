@@ -109,13 +109,13 @@ RONDO_DEVICE_TEST_IF(two_devices_sum_at_once_but_share_no_buffer, one_of_several
     BOOST_TEST(says(refusal<InvalidArgument>([&] { sum(queue, theirs); }), "the input is on device"));
 }
 
-RONDO_DEVICE_TEST_IF(bytes_add_up_in_64_bits, room_for<std::size_t{7680} * 4320>) {
+RONDO_DEVICE_TEST_IF(bytes_add_up_in_64_bits, real_device) {
     const Buffer<std::uint8_t> plane(device, std::size_t{7680} * 4320);
     queue.fill(plane, 255);
     BOOST_TEST(sum(queue, plane) == 8'460'288'000U);
 }
 
-RONDO_DEVICE_TEST(the_first_of_equal_extremes_wins) {
+RONDO_DEVICE_TEST_IF(the_first_of_equal_extremes_wins, real_device) {
     std::vector<int> values(100'003, 5);
     values[300] = values[301] = values[70'000] = 1;
     const auto in = to_device(values);

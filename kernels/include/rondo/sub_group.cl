@@ -22,7 +22,11 @@
 // Names that start with rondo_detail or RONDO_DETAIL are not API.
 
 // PoCL 3.1 can lose a struct that comes from a function with a barrier, unless that is inlined early.
+#ifdef RONDO_CPU
 #define RONDO_DETAIL_INLINE static inline __attribute__((always_inline))
+#else
+#define RONDO_DETAIL_INLINE static inline
+#endif
 
 // The linear local id, and the number of work-items in the group.
 #ifdef RONDO_GROUP_SIZE
