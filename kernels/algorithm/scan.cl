@@ -22,7 +22,17 @@ static inline Total run_total(RUN_SPACE const Input* run, uint length, Context c
 // `before` is what precedes the run, if anything does. `to` may be `run`.
 static inline void scan_run(RUN_SPACE const Input* run, RUN_SPACE Total* to, uint length, Total before, bool has_before,
                             Context context) {
-#if EXCLUSIVE
+#if FLOATING && !STAGED
+    // Each term of a long run would lose its low bits to a large `before`, so the run has a total of its own.
+    Total own = widen(run[0], context);
+    to[0] = EXCLUSIVE ? before : has_before ? combine_totals(before, own, context) : own;
+    for (uint i = 1; i < length; ++i) {
+        const Total next = combine_totals(own, widen(run[i], context), context);
+        const Total part = EXCLUSIVE ? own : next;
+        to[i] = has_before ? combine_totals(before, part, context) : part;
+        own = next;
+    }
+#elif EXCLUSIVE
     UNROLLED for (uint i = 0; i < length; ++i) {
         const Total item = widen(run[i], context);
         to[i] = before;
@@ -35,6 +45,19 @@ static inline void scan_run(RUN_SPACE const Input* run, RUN_SPACE Total* to, uin
     UNROLLED for (uint i = 1; i < length; ++i) {
         running = combine_totals(running, widen(run[i], context), context);
         to[i] = running;
+    }
+#endif
+}
+
+// A group that waits for earlier tiles loads nothing. Fetching a later tile into the second-level cache keeps the
+// memory busy meanwhile, and shortens that tile's own wait.
+static inline void read_ahead(global const Input* in, ulong count, uint tile) {
+#if RONDO_NVIDIA >= 90 && SINGLE_PASS && STAGED
+    const ulong distance = 2 << 20;
+    const uint bytes = TILE * sizeof(Input) / 16 * 16;
+    const ulong start = (ulong)tile * TILE * sizeof(Input) + distance;
+    if (bytes > 0 && rondo_local_id() == 0 && start + bytes <= count * sizeof(Input)) {
+        __asm__ volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(((ulong)in + start) & ~15ul), "r"(bytes));
     }
 #endif
 }
@@ -64,6 +87,7 @@ TILE_KERNEL void scan_tiles(global const Input* in, global Total* out, ulong cou
     const Context context = OP_CONTEXT;
     const uint tile = own_tile(totals, &prefix_scratch);
     const uint size = tile_size(tile, count);
+    read_ahead(in, count, tile);
     in += (size_t)tile * TILE;
     out += (size_t)tile * TILE;
 

@@ -1,7 +1,5 @@
 #include "rondo/algorithm/scan.hpp"
 
-#include <algorithm>
-
 #include "algorithm/checks.hpp"
 #include "algorithm/conversion.hpp"
 #include "algorithm/tables.hpp"
@@ -17,8 +15,7 @@ Shape scan_shape(const char* action, const DeviceInfo& info, const ElementType& 
     const LocalUse use{.per_element = total_size + (is_same_type(input, total) ? 0 : input.data.size),
                        .per_work_item = total_size,
                        .fixed = look_back_local_bytes(total_size)};
-    const Shape preferred = table_row(Table::scan, info, tuning).shape(std::max(input.data.size, total_size));
-    return fit_shape(action, info, tuning, preferred, use);
+    return fit_shape(action, info, tuning, table_row(Table::scan, info, tuning).shape(use.per_element), use);
 }
 
 void run_scan(const Queue& queue, const AnyInput& in, const AnyOutput& whole_out, const void* init, const Op& combine,
@@ -37,7 +34,7 @@ void run_scan(const Queue& queue, const AnyInput& in, const AnyOutput& whole_out
     Recipe recipe(action, "scan.cl");
     recipe.type("Input", *in.type).type("Total", total);
     recipe.binary("combine_totals", combine, total, total).unary("widen", widen, total, *in.type);
-    recipe.define("SAME_TYPE", is_same_type(*in.type, total));
+    recipe.define("SAME_TYPE", is_same_type(*in.type, total)).define("FLOATING", is_floating(total));
     recipe.define("EXCLUSIVE", init != nullptr).define("SINGLE_PASS", single_pass);
     const Program program = build_for_shape(queue.device(), recipe, tuning, shape);
     if (in.empty()) return;

@@ -1,7 +1,5 @@
 #include "rondo/algorithm/select.hpp"
 
-#include <algorithm>
-
 #include "algorithm/checks.hpp"
 #include "algorithm/results.hpp"
 #include "algorithm/tables.hpp"
@@ -21,8 +19,7 @@ Shape select_shape(const char* action, const DeviceInfo& info, std::size_t item_
     const LocalUse use{.per_element = item_size + flag_size,
                        .per_work_item = position_size,
                        .fixed = look_back_local_bytes(position_size) + item_size};
-    return fit_shape(action, info, tuning, table_row(Table::select, info, tuning).shape(std::max(item_size, flag_size)),
-                     use);
+    return fit_shape(action, info, tuning, table_row(Table::select, info, tuning).shape(use.per_element), use);
 }
 
 /// Gives the part of the output that may be written.

@@ -15,9 +15,9 @@ using TableColumn = std::array<TableRow, 5>;
 // conflicts.
 constexpr TableColumn nvidia_rows{{
     {256, 128, 32, 32},  // reduce
-    {256, 144, 48, 0},   // scan
-    {256, 176, 48, 0},   // select
-    {256, 32, 16, 0},    // transform
+    {256, 144, 80, 0},   // scan
+    {256, 176, 80, 0},   // select
+    {256, 16, 16, 0},    // transform
     {512, 64, 32, 4},    // histogram
 }};
 

@@ -127,6 +127,19 @@ RONDO_DEVICE_TEST(float_scans_are_close_and_repeat) {
     }
 }
 
+RONDO_DEVICE_TEST_IF(small_terms_still_count_after_a_large_total, real_device) {
+    const Buffer<float> ones(device, std::size_t{1} << 25);
+    queue.fill(ones, 1);
+    inclusive_scan(queue, ones, ones);
+    const std::size_t first = ones.size() - 100'000;
+    const std::vector<float> last = to_host(ones.slice(first, 100'000));
+    double worst = 0;
+    for (std::size_t i = 0; i < last.size(); ++i) {
+        worst = std::max(worst, std::abs(last[i] / static_cast<double>(first + i + 1) - 1));
+    }
+    BOOST_TEST(worst <= 1e-5);
+}
+
 RONDO_DEVICE_TEST(a_short_or_overlapping_output_is_refused) {
     const std::vector<std::uint32_t> values{1, 2, 3, 4, 5};
     const auto data = to_device(values);
