@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <type_traits>
@@ -44,7 +45,7 @@ struct PrimitiveProblem {
     /// are not compared.
     void check_peer() const;
 
-    Work work(std::function<void()> run) const { return {.run = std::move(run), .amount = in.size()}; }
+    Work work(const std::function<void()>& run) const { return {.run = run, .amount = in.size()}; }
 
     Primitive primitive;
     Queue queue;

@@ -76,7 +76,7 @@ void run_selection(const Queue& queue, const Selection& selection, const Buffer<
     const std::uint32_t tiles = count_tiles(action, count, shape);
     const TileTotals totals(queue, single_pass, tiles, position_size);
     Buffer<const std::byte> in = selection.in.bytes;
-    if (in_place && !(single_pass && shape.group_size > 1)) {
+    if (in_place && (!single_pass || shape.group_size == 1)) {
         const Buffer<std::byte> copy = queue.scratch(in.size());
         queue.copy(in, copy);
         in = copy;
