@@ -49,8 +49,9 @@ Shape fit_shape(const char* action, const DeviceInfo& info, const Tuning& tuning
     }
     shape.items = tuning.items != 0 ? tuning.items : std::clamp<std::size_t>(shape.items, 1, most_items);
 
-    const std::size_t room =
-        info.nvidia_architecture != 0 ? std::min(info.local_memory, most_declared_local_bytes) : info.local_memory;
+    const std::size_t room = info.nvidia_architecture != 0 && !use.is_sized_at_launch
+                                 ? std::min(info.local_memory, most_declared_local_bytes)
+                                 : info.local_memory;
     while (local_bytes_of(shape, use) > room) {
         if (tuning.items == 0 && shape.items > 1 && use.per_element > 0) {
             shape.items /= 2;

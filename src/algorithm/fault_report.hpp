@@ -1,0 +1,53 @@
+#pragma once
+
+// How a wrong offset or column index, which only the device sees, becomes an error of the queue.
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "algorithm/recipe.hpp"
+
+namespace rondo::algorithm {
+
+/// As in kernels/algorithm/offsets.cl.
+struct Fault {
+    enum class Kind : std::uint32_t { none, offset_range, offset_order, column_range };
+
+    Kind kind;
+    std::uint32_t unused;
+    std::uint64_t index;
+    std::uint64_t value;
+    std::uint64_t bound;
+};
+
+/// What a message needs to know of a call. The texts are literals.
+struct FaultSubject {
+    const char* action;
+    const char* offsets_name;
+    const char* items_name;
+    const ElementType* offset;
+    const ElementType* column = nullptr;
+};
+
+struct FaultSlot;
+
+/// The way from one call's kernels to the host.
+class FaultChannel {
+public:
+    explicit FaultChannel(const Device& device);
+
+    /// The kernels' `mirror` argument.
+    Argument mirror() const;
+    /// Has the queue's next wait throw InvalidArgument if the work so far leaves a Fault in `report`.
+    void verify(const Queue& queue, const Buffer<const std::byte>& report, const FaultSubject& subject) const;
+
+private:
+    std::shared_ptr<const FaultSlot> slot_;
+};
+
+inline std::size_t segments_of(const AnyInput& offsets) {
+    return offsets.empty() ? 0 : offsets.size() - 1;
+}
+
+}  // namespace rondo::algorithm

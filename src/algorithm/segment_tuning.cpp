@@ -1,0 +1,61 @@
+#include "algorithm/segment_tuning.hpp"
+
+#include <algorithm>
+
+namespace rondo::algorithm {
+
+namespace {
+
+/// Below this many keys, large tiles are too few to fill the device.
+constexpr std::size_t few_radix_keys = std::size_t{1} << 21;
+
+/// Larger tiles write longer runs. OpenCL allows a group only 48 KiB.
+Shape nvidia_radix_shape(const SortSizes& sizes) {
+    const bool is_wide = std::max(sizes.key_bytes, sizes.value_bytes) == 8;
+    const bool has_values = sizes.value_bytes != 0;
+    if (sizes.count < few_radix_keys || sizes.is_segmented || sizes.local_memory < std::size_t{96} * 1024) {
+        if (is_wide) return {256, 18};
+        return has_values ? Shape{384, 22} : Shape{256, 32};
+    }
+    if (is_wide) return has_values ? Shape{512, 16} : Shape{256, 32};
+    return has_values ? Shape{384, 32} : Shape{256, 44};
+}
+
+Shape nvidia_merge_shape(const SortSizes& sizes) {
+    if (sizes.is_segmented) return {256, sizes.key_bytes == 8 ? 11U : 15U};
+    return {512, sizes.key_bytes == 8 ? 7U : 9U};
+}
+
+}  // namespace
+
+DeviceClass class_for(const DeviceInfo& info, const Tuning& tuning) {
+    if (tuning.group_size == 1) return DeviceClass::cpu;
+    const DeviceClass own = class_of(info);
+    return own == DeviceClass::cpu && tuning.group_size > 1 ? DeviceClass::other : own;
+}
+
+// An odd number of items keeps a work-item's neighbouring elements on different banks of local memory.
+
+SortTuning sort_tuning(DeviceClass device, const SortSizes& sizes) {
+    switch (device) {
+        case DeviceClass::nvidia:
+            return {nvidia_radix_shape(sizes), nvidia_merge_shape(sizes), 16, 4};
+        case DeviceClass::cpu:
+            return {{1, 65536}, {1, 65536}, 1, 4};
+        default:
+            return {{256, 8}, {256, 7}, 16, 4};
+    }
+}
+
+ShareTuning segmented_reduce_tuning(DeviceClass device, std::size_t value_bytes) {
+    if (device == DeviceClass::cpu) return {{1, 1024}, 8};
+    if (value_bytes == 8) return {{128, 11}, 8};
+    return {{256, std::min<std::size_t>(15, (60 / value_bytes) | 1)}, 4};
+}
+
+ShareTuning spmv_tuning(DeviceClass device, std::size_t value_bytes) {
+    if (device == DeviceClass::cpu) return {{1, 1024}, 8};
+    return {{256, value_bytes == 4 ? 9U : 7U}, 12};
+}
+
+}  // namespace rondo::algorithm
