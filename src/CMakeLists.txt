@@ -20,7 +20,9 @@ target_link_libraries(rondo_objects PUBLIC Threads::Threads ${private_libraries}
 target_compile_definitions(rondo_objects PUBLIC RONDO_HAS_CUDA=$<BOOL:${RONDO_HAS_CUDA}>)
 if(RONDO_HAS_CUDA)
     target_include_directories(rondo_objects SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-    target_compile_definitions(rondo_objects PRIVATE RONDO_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+    list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+    target_compile_definitions(rondo_objects PRIVATE
+        RONDO_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}" RONDO_CUDA_INCLUDE_DIR="${toolkit_headers}")
 endif()
 
 file(GLOB_RECURSE compiler_files CONFIGURE_DEPENDS ${root}/src/language/* ${root}/backends/* ${root}/kernels/backends/*)

@@ -29,7 +29,7 @@ std::string feature_names(const DeviceInfo& device, bool present) {
                                                                         {"half arithmetic", device.has_half_arithmetic},
                                                                         {"images", device.has_images},
                                                                         {"3D image writes", device.has_image3d_writes},
-                                                                        {"shared memory", device.has_shared_memory},
+                                                                        {"shared memory", device.has_shared_buffers},
                                                                         {"memory hints", device.has_memory_hints},
                                                                         {"pinning", device.has_pinning},
                                                                         {"queue priorities", device.has_priorities}}};

@@ -20,8 +20,9 @@ Target target_for(int architecture) {
     return choose_target(architecture, compiler().architectures, compiler().version, driver().version);
 }
 
-CudaContext::CudaContext(CUcontext handle, CUdevice device, const DeviceInfo& info)
-    : handle_(handle),
+CudaContext::CudaContext(CUcontext handle, CUdevice device, const DeviceInfo& info, std::shared_ptr<const void> owner)
+    : owner_(std::move(owner)),
+      handle_(handle),
       device_(device),
       target_(target_for(info.nvidia_architecture)),
       local_memory_(info.local_memory),

@@ -10,7 +10,7 @@ namespace rondo::backend::cuda {
 /// It never destroys its context: a primary one lasts as long as the process, and any other is the program's.
 class CudaContext final : public Context {
 public:
-    CudaContext(CUcontext handle, CUdevice device, const DeviceInfo& info);
+    CudaContext(CUcontext handle, CUdevice device, const DeviceInfo& info, std::shared_ptr<const void> owner = nullptr);
 
     CUcontext handle() const { return handle_; }
     Target target() const { return target_; }
@@ -31,6 +31,7 @@ public:
     std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) override;
 
 private:
+    std::shared_ptr<const void> owner_;
     CUcontext handle_;
     CUdevice device_;
     Target target_;

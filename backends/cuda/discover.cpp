@@ -54,8 +54,8 @@ DeviceInfo describe_device(CUdevice device) {
     describe_images(device, info);
 
     // Without concurrent access, the host could not touch one managed buffer while a kernel uses another.
-    info.has_shared_memory = ask(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
-    info.has_memory_hints = info.has_shared_memory;
+    info.has_shared_buffers = ask(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0;
+    info.has_memory_hints = info.has_shared_buffers;
     info.has_pinning = ask(CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED) != 0;
     info.has_priorities = ask(CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED) != 0;
     const language::FeatureMacros macros = feature_macros(target_for(info.nvidia_architecture).architecture);

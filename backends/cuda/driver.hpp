@@ -25,7 +25,8 @@ namespace rondo::backend::cuda {
     X(cuEventSynchronize) X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuModuleGetFunction) \
     X(cuModuleGetGlobal) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuLaunchKernel) \
     X(cuLinkCreate) X(cuLinkAddData) X(cuLinkAddFile) X(cuLinkComplete) \
-    X(cuLinkDestroy)
+    X(cuLinkDestroy) \
+    X(cuThreadExchangeStreamCaptureMode)
 // clang-format on
 
 /// The driver API, opened at run time so that a program starts on a machine without it.
@@ -85,6 +86,21 @@ public:
 
 private:
     bool is_pushed_;
+};
+
+/// For the calls that Rondo's own threads make. Without it, they would spoil a graph that the program is capturing.
+class BesideCapture {
+public:
+    explicit BesideCapture(CUcontext context) noexcept : current_(context) {
+        driver().cuThreadExchangeStreamCaptureMode(&mode_);
+    }
+    BesideCapture(const BesideCapture&) = delete;
+    BesideCapture& operator=(const BesideCapture&) = delete;
+    ~BesideCapture() { driver().cuThreadExchangeStreamCaptureMode(&mode_); }
+
+private:
+    Current current_;
+    CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
 }  // namespace rondo::backend::cuda

@@ -14,7 +14,7 @@ public:
     CUevent handle() const { return handle_; }
 
     bool reached() const override {
-        const Current current(pool_->context());
+        const BesideCapture current(pool_->context());
         const CUresult result = driver().cuEventQuery(handle_);
         if (result == CUDA_ERROR_NOT_READY) return false;
         check(result, "finish its work");

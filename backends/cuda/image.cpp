@@ -116,7 +116,7 @@ std::unique_ptr<ArrayImage> ArrayImage::wrap(CUcontext context, CUarray array, b
 }
 
 ArrayImage::~ArrayImage() {
-    const Current current(context_);
+    const BesideCapture current(context_);
     for (const std::uint64_t texture : argument_.textures) {
         if (texture != 0) driver().cuTexObjectDestroy(texture);
     }

@@ -10,7 +10,7 @@ public:
         data = pointer;
     }
     ~PinnedMemory() override {
-        const Current current(context_);
+        const BesideCapture current(context_);
         if (release_ != nullptr) release_(data);
     }
 
@@ -41,7 +41,7 @@ CudaMemory::CudaMemory(CUcontext context, CUdeviceptr pointer, Ownership ownersh
 
 CudaMemory::~CudaMemory() {
     if (ownership_ == Ownership::borrowed) return;
-    const Current current(context_);
+    const BesideCapture current(context_);
     driver().cuMemFree(address);
 }
 

@@ -70,7 +70,7 @@ CudaModule::CudaModule(CUcontext context, Code code, Origin origin, std::size_t 
 }
 
 CudaModule::~CudaModule() {
-    const Current current(context_);
+    const BesideCapture current(context_);
     driver().cuModuleUnload(handle_);
 }
 

@@ -41,6 +41,8 @@ const char* status_name(cl_int status) {
         RONDO_NAME(CL_INVALID_OPERATION);
         RONDO_NAME(CL_INVALID_BUFFER_SIZE);
         RONDO_NAME(CL_PLATFORM_NOT_FOUND_KHR);
+        case -9999:  // NVIDIA's
+            return "a kernel's illegal access";
         default:
             return "an error";
     }

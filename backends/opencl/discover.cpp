@@ -48,7 +48,7 @@ void describe_features(const cl::Device& device, DeviceInfo& info) {
     info.has_double = has("cl_khr_fp64");
     info.has_half_arithmetic = has("cl_khr_fp16");
     info.has_image3d_writes = has("cl_khr_3d_image_writes");
-    info.has_shared_memory = is_opencl_2 && property<CL_DEVICE_SVM_CAPABILITIES>(device) != 0;
+    info.has_shared_buffers = is_opencl_2 && property<CL_DEVICE_SVM_CAPABILITIES>(device) != 0;
     info.has_pinning = info.type == DeviceType::cpu;
     info.has_priorities = is_opencl_2 && has("cl_khr_priority_hints");
     if (has("cl_nv_device_attribute_query")) {

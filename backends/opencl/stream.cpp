@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <type_traits>
+
 #include <utility>
 
+#include "backends/opencl/buffer_commands.hpp"
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/module.hpp"
 #include "backends/opencl/rewrite.hpp"
@@ -14,60 +14,6 @@
 
 namespace rondo::backend::opencl {
 namespace {
-
-using Triple = std::array<std::size_t, 3>;
-constexpr Triple zero_origin{};
-
-/// Calls `enqueue` with the offset and size of each chunk of `bytes`, until one fails. NVIDIA's driver counts in 32
-/// bits: it cuts a larger fill short, and may never end one of 2 GiB.
-template <class Enqueue>
-cl_int enqueue_chunks(std::size_t bytes, Enqueue enqueue) {
-    constexpr std::size_t chunk = std::size_t{1} << 30;
-    cl_int status = CL_SUCCESS;
-    for (std::size_t done = 0; done < bytes && status == CL_SUCCESS; done += chunk)
-        status = enqueue(done, std::min(bytes - done, chunk));
-    return status;
-}
-
-Triple region_of(Box box) {
-    return {box.row_bytes, box.rows, box.slices};
-}
-
-Triple origin_of(const Place& place) {
-    return {place.offset, 0, 0};
-}
-
-template <class Side>
-Side advanced(Side side, std::size_t bytes) {
-    if constexpr (std::is_same_v<Side, Place>) {
-        side.offset += bytes;
-    } else {
-        side.data += bytes;
-    }
-    return side;
-}
-
-/// Has `enqueue` copy a box. Drivers refuse some sound ones: between two pitches of one buffer, or with a last row that
-/// lacks its padding. Those are halved until they are taken, or are single rows.
-template <class From, class To, class Enqueue>
-cl_int enqueue_box(From from, To to, Box box, Enqueue enqueue) {
-    const cl_int status = enqueue(from, to, box);
-    if (box.linear() || (status != CL_INVALID_VALUE && status != CL_MEM_COPY_OVERLAP)) return status;
-    const auto count = box.slices > 1 ? &Box::slices : &Box::rows;
-    const auto step = box.slices > 1 ? &Pitch::slice : &Pitch::row;
-    Box rest = box;
-    box.*count /= 2;
-    rest.*count -= box.*count;
-    const cl_int first = enqueue_box(from, to, box, enqueue);
-    if (first != CL_SUCCESS) return first;
-    return enqueue_box(advanced(from, box.*count * from.pitch.*step), advanced(to, box.*count * to.pitch.*step), rest,
-                       enqueue);
-}
-
-/// Zero, for the driver to work out, where there is one slice.
-std::size_t slice_pitch(Pitch pitch, Box box) {
-    return box.slices > 1 ? pitch.slice : 0;
-}
 
 /// An image as the calls that copy it take it.
 struct ImageCopy {
@@ -77,12 +23,23 @@ struct ImageCopy {
         memory = native.memory();
         region = {extent[0], extent[1], extent[2]};
         row_pitch = host.row;
-        if (native.description.shape == ImageShape::image1d_array) slice_pitch = host.row;
+        bytes = extent[0] * extent[1] * extent[2] * native.description.format.texel_bytes();
+        is_1d_array = native.description.shape == ImageShape::image1d_array;
+        if (is_1d_array) slice_pitch = host.row;
         if (extent.dimensions() == 3) slice_pitch = host.slice;
+    }
+
+    /// In a copy with a buffer, NVIDIA's driver wants the layers of a 1D array as its third dimension.
+    template <class Enqueue>
+    cl_int with_region(Enqueue enqueue) const {
+        const cl_int status = enqueue(region);
+        return status == CL_INVALID_VALUE && is_1d_array ? enqueue({region[0], 1, region[1]}) : status;
     }
 
     cl_mem memory;
     Triple region;
+    std::size_t bytes;
+    bool is_1d_array;
     std::size_t row_pitch;
     std::size_t slice_pitch = 0;
 };
@@ -94,58 +51,22 @@ public:
 
     cl_command_queue lasting_handle() { return queue_->lasting_handle(); }
 
-    std::unique_ptr<Marker> upload(HostPlace source, Place destination, Box whole) override {
-        const cl::Buffer& buffer = buffer_of(*destination.memory);
+    std::unique_ptr<Marker> upload(HostPlace from, Place to, Box box) override {
         cl::Event event;
-        const auto write = [&](HostPlace from, Place to, Box box) {
-            if (box.linear())
-                return native().enqueueWriteBuffer(buffer, CL_FALSE, to.offset, box.row_bytes, from.data, nullptr,
-                                                   &event);
-            return native().enqueueWriteBufferRect(buffer, CL_FALSE, origin_of(to), zero_origin, region_of(box),
-                                                   to.pitch.row, slice_pitch(to.pitch, box), from.pitch.row,
-                                                   slice_pitch(from.pitch, box), from.data, nullptr, &event);
-        };
-        start(enqueue_box(source, destination, whole, write), "upload");
+        start(enqueue_write(native(), from, to, box, event), "upload");
         return queue_->marker_of(std::move(event));
     }
 
-    std::unique_ptr<Marker> download(Place source, HostPlace destination, Box whole) override {
-        const cl::Buffer& buffer = buffer_of(*source.memory);
+    std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) override {
         cl::Event event;
-        const auto read = [&](Place from, HostPlace to, Box box) {
-            if (box.linear())
-                return native().enqueueReadBuffer(buffer, CL_FALSE, from.offset, box.row_bytes, to.data, nullptr,
-                                                  &event);
-            return native().enqueueReadBufferRect(buffer, CL_FALSE, origin_of(from), zero_origin, region_of(box),
-                                                  from.pitch.row, slice_pitch(from.pitch, box), to.pitch.row,
-                                                  slice_pitch(to.pitch, box), to.data, nullptr, &event);
-        };
-        start(enqueue_box(source, destination, whole, read), "download");
+        start(enqueue_read(native(), from, to, box, event), "download");
         return queue_->marker_of(std::move(event));
     }
 
-    void copy(Place source, Place destination, Box whole) override {
-        const cl::Buffer& read = buffer_of(*source.memory);
-        const cl::Buffer& written = buffer_of(*destination.memory);
-        const auto copy_part = [&](Place from, Place to, Box box) {
-            if (!box.linear()) {
-                return native().enqueueCopyBufferRect(read, written, origin_of(from), origin_of(to), region_of(box),
-                                                      from.pitch.row, slice_pitch(from.pitch, box), to.pitch.row,
-                                                      slice_pitch(to.pitch, box));
-            }
-            return enqueue_chunks(box.row_bytes, [&](std::size_t done, std::size_t bytes) {
-                return native().enqueueCopyBuffer(read, written, from.offset + done, to.offset + done, bytes);
-            });
-        };
-        start(enqueue_box(source, destination, whole, copy_part), "copy");
-    }
+    void copy(Place from, Place to, Box box) override { start(enqueue_copy(native(), from, to, box), "copy"); }
 
     void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) override {
-        const auto fill_chunk = [&](std::size_t done, std::size_t chunk) {
-            return clEnqueueFillBuffer(queue_->handle(), buffer_of(*to.memory)(), pattern.data(), pattern.size(),
-                                       to.offset + done, chunk, 0, nullptr, nullptr);
-        };
-        start(enqueue_chunks(bytes, fill_chunk), "fill");
+        start(enqueue_fill(native(), to, bytes, pattern), "fill");
     }
 
     std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {
@@ -168,15 +89,21 @@ public:
 
     void copy_to_image(Place packed, const Image& to) override {
         const ImageCopy image(to);
-        start(clEnqueueCopyBufferToImage(queue_->handle(), buffer_of(*packed.memory)(), image.memory, packed.offset,
-                                         zero_origin.data(), image.region.data(), 0, nullptr, nullptr),
+        const Window from(packed, image.bytes);
+        start(image.with_region([&](const Triple& region) {
+            return clEnqueueCopyBufferToImage(queue_->handle(), from.buffer(), image.memory, from.offset,
+                                              zero_origin.data(), region.data(), 0, nullptr, nullptr);
+        }),
               "copy to an image");
     }
 
     void copy_from_image(const Image& from, Place packed) override {
         const ImageCopy image(from);
-        start(clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, buffer_of(*packed.memory)(),
-                                         zero_origin.data(), image.region.data(), packed.offset, 0, nullptr, nullptr),
+        const Window to(packed, image.bytes);
+        start(image.with_region([&](const Triple& region) {
+            return clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, to.buffer(), zero_origin.data(),
+                                              region.data(), to.offset, 0, nullptr, nullptr);
+        }),
               "copy from an image");
     }
 

@@ -22,7 +22,7 @@ void give_hints(const rondo::Queue& queue, const rondo::SharedBuffer<int>& value
 }
 
 void shared_memory(const rondo::Device& device) {
-    example::require(device.info().has_shared_memory, "shared memory");
+    example::require(device.info().has_shared_buffers, "shared memory");
     constexpr int count = 10'000;
     const rondo::Queue queue(device);
     const rondo::Program program(device, example::source("shared_memory/square.cl"));

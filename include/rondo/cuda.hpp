@@ -48,7 +48,7 @@ T* pointer(const Buffer<T>& buffer) {
 // or be kept alive by `owner`, which is held for as long.
 
 /// For a primary context (the runtime API's), the device that Device::open gives.
-RONDO_API Device wrap_context(CUcontext context);
+RONDO_API Device wrap_context(CUcontext context, std::shared_ptr<const void> owner = nullptr);
 /// `stream` must belong to the context of `device`.
 RONDO_API Queue wrap_stream(const Device& device, CUstream stream, std::shared_ptr<const void> owner = nullptr);
 /// The point that `event` was last recorded at. It may be recorded again or destroyed on return.

@@ -46,7 +46,7 @@ struct DeviceInfo {
     bool has_half_arithmetic = false;
     bool has_images = false;
     bool has_image3d_writes = false;
-    bool has_shared_memory = false;       ///< SharedBuffer.
+    bool has_shared_buffers = false;      ///< SharedBuffer.
     bool has_memory_hints = false;        ///< SharedBuffer's advice, prefetch, attachment and attributes.
     bool has_pinning = false;             ///< `pin` takes effect.
     bool has_priorities = false;          ///< A queue's priority takes effect.

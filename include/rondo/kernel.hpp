@@ -15,7 +15,11 @@ class RONDO_API Kernel {
 public:
     // No move: a handle is never empty.
     Kernel(const Kernel&) = default;
-    Kernel& operator=(const Kernel&) = default;
+    Kernel& operator=(Kernel other) noexcept {  // the old state goes before its device does
+        std::swap(device_, other.device_);
+        std::swap(state_, other.state_);
+        return *this;
+    }
 
     const Device& device() const { return device_; }
     const std::string& name() const { return signature().name; }

@@ -30,7 +30,11 @@ public:
 
     // No move: a handle is never empty.
     Program(const Program&) = default;
-    Program& operator=(const Program&) = default;
+    Program& operator=(Program other) noexcept {  // the old state goes before its device does
+        std::swap(device_, other.device_);
+        std::swap(state_, other.state_);
+        return *this;
+    }
 
     const Device& device() const { return device_; }
     /// @throws InvalidArgument, listing the kernels, if there is none of that name.

@@ -26,7 +26,7 @@ template <Element T>
 class SharedBuffer : public Buffer<T> {
 public:
     SharedBuffer() = default;
-    /// @throws Unsupported without DeviceInfo::has_shared_memory.
+    /// @throws Unsupported without DeviceInfo::has_shared_buffers.
     /// @throws OutOfMemory for more than the device has free.
     SharedBuffer(const Device& device, std::size_t count)
         : Buffer<T>(detail::buffer_over<T>(detail::allocate_shared(device, count, sizeof(T)))) {}

@@ -12,12 +12,12 @@ class Backoff {
 public:
     using Clock = std::chrono::steady_clock;
 
-    void pause() const {
+    Clock::duration next_pause() const {
         using namespace std::chrono_literals;
-        std::this_thread::sleep_for(std::clamp<Clock::duration>(waited() / 8, 50us, 2ms));
+        return std::clamp<Clock::duration>(waited() / 8, 50us, 2ms);
     }
+    void pause() const { std::this_thread::sleep_for(next_pause()); }
     Clock::duration waited() const { return Clock::now() - start_; }
-    void reset() { start_ = Clock::now(); }
 
 private:
     Clock::time_point start_ = Clock::now();

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/device_state.hpp"
-#include "core/queue_state.hpp"
+#include "core/memory.hpp"
 #include "core/refuse.hpp"
 
 namespace rondo {
@@ -83,7 +83,7 @@ std::size_t Device::free_memory() const {
 
 void Device::trim() const {
     detail::process::check_not_forked();
-    for (const auto& queue : detail::QueueState::all_of(*state_)) queue->scratch().trim();
+    detail::free_what_is_unused(*state_);
 }
 
 }  // namespace rondo

@@ -34,8 +34,8 @@ std::chrono::duration<double> elapsed(const Event& start, const Event& end) {
     }
     if (!from->marker->is_timed() || !to->marker->is_timed()) {
         detail::refuse(
-            "elapsed: an event is not timed; take it from Queue::mark, or from a transfer that follows a mark on its "
-            "queue");
+            "elapsed: an event is not timed; take it from Queue::mark, or make its queue with {{.timing = "
+            "Timing::on}}");
     }
     start.wait();
     end.wait();

@@ -35,6 +35,7 @@ void Queue::launch(const Kernel& kernel, const Range& range, std::span<const Arg
                                     state->is_native ? nullptr : &piece});
     });
     device.count(&Counters::launches);
+    detail::process::kernel_launched();
 }
 
 }  // namespace rondo

@@ -27,14 +27,6 @@ bool try_obtain(DeviceState& device, std::size_t bytes, const std::function<bool
     return false;
 }
 
-void free_what_is_unused(DeviceState& device) {
-    for (const auto& queue : QueueState::all_of(device)) {
-        queue->scratch().trim();
-        queue->settle_if_busy();
-    }
-    device.releaser.flush();
-}
-
 bool has_bytes(const DeviceSpan& span) {
     return span.memory && span.memory->native() != nullptr;
 }
@@ -55,6 +47,14 @@ Memory::Memory(std::shared_ptr<DeviceState> home, std::unique_ptr<backend::Memor
 
 Memory::~Memory() {
     device->release_memory(std::move(native_), reserved_);
+}
+
+void free_what_is_unused(DeviceState& device) {
+    for (const auto& queue : QueueState::all_of(device)) {
+        queue->scratch().trim();
+        queue->settle_if_busy();
+    }
+    device.releaser.flush();
 }
 
 void obtain_device_memory(DeviceState& device, const char* action, std::size_t bytes,

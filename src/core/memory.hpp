@@ -30,6 +30,9 @@ private:
     std::shared_ptr<const void> owner_;
 };
 
+/// Waits for the work on `device`, and gives its dropped and idle scratch memory back to the driver.
+void free_what_is_unused(DeviceState& device);
+
 /// Reserves `bytes` of device memory and calls `attempt`, which says whether the driver gave them. If not, it tries
 /// again once the memory that is only waiting to be freed has been.
 ///

@@ -17,12 +17,14 @@ namespace {
 std::atomic<bool> is_started = false;
 std::atomic<bool> is_forked = false;
 std::atomic<bool> is_exiting = false;
+std::atomic<bool> is_drained = false;
 
 /// Lets queued work end while the drivers are whole, and keeps Rondo's threads out of them from then on.
 void drain_at_exit() {
     if (!is_started || is_forked) return;
-    for (const auto& queue : QueueState::all()) queue->drain();
     is_exiting = true;
+    for (const auto& queue : QueueState::all()) queue->drain();
+    is_drained = true;
     for (const auto& device : open_devices()) device->releaser.flush();
 }
 
@@ -55,6 +57,11 @@ void driver_started() {
     std::atexit(drain_at_exit);
 }
 
+void kernel_launched() {
+    // For a library that was loaded, or a process that exits, on another thread than the main one.
+    [[maybe_unused]] static const int registered = std::atexit(drain_at_exit);
+}
+
 void check_not_forked() {
     if (forked()) {
         refuse<DeviceError>(
@@ -67,8 +74,12 @@ bool forked() {
     return is_forked.load(std::memory_order_relaxed);
 }
 
+bool exiting() {
+    return is_exiting;
+}
+
 bool abandoned() {
-    return forked() || is_exiting.load(std::memory_order_relaxed);
+    return forked() || is_drained.load(std::memory_order_relaxed);
 }
 
 }  // namespace rondo::detail::process

@@ -9,10 +9,14 @@ namespace rondo::detail::process {
 /// Call after a driver has been initialised, so that Rondo's exit handler runs before the driver's.
 void driver_started();
 
+/// Call after a launch: PoCL starts more of its compiler at the first one.
+void kernel_launched();
+
 /// @throws DeviceError in a child forked after `driver_started`.
 void check_not_forked();
 
 bool forked();
+bool exiting();
 
 /// Whether the drivers' objects must be left to the operating system instead of being released.
 bool abandoned();

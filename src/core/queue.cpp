@@ -10,17 +10,17 @@ namespace rondo {
 using detail::QueueState;
 
 Queue::Queue(const Device& device, QueueOptions options)
-    : state_(QueueState::make(device, detail::Access::state(device)->context().make_stream(options.priority),
-                              options.priority)) {}
+    : state_(
+          QueueState::make(device, detail::Access::state(device)->context().make_stream(options.priority), options)) {}
 
 const Device& Queue::device() const {
     return state_->device();
 }
 
 Queue Queue::side_queue() const {
-    const Priority priority = state_->priority();
-    return Queue(
-        QueueState::make(device(), state_->device_state().context().make_stream(priority), priority, state_.get()));
+    const QueueOptions& options = state_->options();
+    return Queue(QueueState::make(device(), state_->device_state().context().make_stream(options.priority), options,
+                                  state_.get()));
 }
 
 Event Queue::mark(Timing timing) const {

@@ -1,9 +1,7 @@
 #include "core/queue_state.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <optional>
-#include <thread>
+
 #include <utility>
 
 #include "core/access.hpp"
@@ -13,12 +11,6 @@
 namespace rondo::detail {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// How often the watcher closes the open batch: each time costs the stream a marker.
-constexpr auto watcher_close_interval = 2ms;
-/// How long it outlives the work: longer than the gap between two frames of a video.
-constexpr auto watcher_linger = 200ms;
 /// How far back a submission looks for what it is about to keep. A loop of launches then keeps each buffer once.
 constexpr std::size_t keep_lookback = 32;
 
@@ -50,11 +42,8 @@ std::vector<std::shared_ptr<QueueState>> living_queues(const std::vector<std::we
 QueueState::Submission::Submission(QueueState& queue) : queue_(queue) {
     process::check_not_forked();
     lock_ = std::unique_lock(queue.submit_mutex_);
-    if (!queue.is_watched_ && !process::abandoned()) {
-        std::thread(watch, queue.weak_from_this()).detach();
-        queue.is_watched_ = true;
-    }
     if (!queue.self_) {
+        queue.watcher_.watch(queue.weak_from_this());
         queue.self_ = queue.shared_from_this();
         queue.device_state_.releaser.queue_became_busy();
     }
@@ -86,23 +75,25 @@ Event QueueState::Submission::close(std::unique_ptr<backend::Marker> marker) {
         std::make_shared<EventState>(EventState{queue_.self_, shared, queue_.close_batch(shared)}));
 }
 
-QueueState::QueueState(const Device& device, std::unique_ptr<backend::Stream> stream, Priority priority,
+QueueState::QueueState(const Device& device, std::unique_ptr<backend::Stream> stream, QueueOptions options,
                        std::shared_ptr<const void> owner)
     : device_(device),
       device_state_(*Access::state(device)),
-      priority_(priority),
+      options_(options),
       stream_owner_(std::move(owner)),
       stream_(process::own(std::move(stream))) {}
 
 std::shared_ptr<QueueState> QueueState::make(const Device& device, std::unique_ptr<backend::Stream> stream,
-                                             Priority priority, QueueState* parent, std::shared_ptr<const void> owner) {
-    std::shared_ptr<QueueState> queue(new QueueState(device, std::move(stream), priority, std::move(owner)));
+                                             QueueOptions options, QueueState* parent,
+                                             std::shared_ptr<const void> owner) {
+    std::shared_ptr<QueueState> queue(new QueueState(device, std::move(stream), options, std::move(owner)));
     if (parent != nullptr) {
         queue->errors_ = parent->errors_;
         queue->parent_ = parent->shared_from_this();
         const std::lock_guard lock(parent->lists_mutex_);
         add_queue(parent->side_queues_, queue);
     }
+    if (options.timing == Timing::on) queue->mark(Timing::on);
     const std::lock_guard lock(queue_list().mutex);
     add_queue(queue_list().queues, queue);
     return queue;
@@ -161,6 +152,7 @@ void QueueState::retire_through(std::uint64_t batch, Progress progress) {
             retired = std::move(closed_.front());
             closed_.pop_front();
         }
+        watcher_.note_attention();
         if (progress == Progress::failed) continue;
         for (const Callback& check : retired.checks) {
             try {
@@ -173,21 +165,20 @@ void QueueState::retire_through(std::uint64_t batch, Progress progress) {
     let_go_if_idle();
 }
 
-/// Whether any batch was retired.
-bool QueueState::retire_reached() {
+void QueueState::retire_reached() {
     const std::lock_guard retiring(retire_mutex_);
-    for (bool any = false;; any = true) {
+    while (true) {
         std::uint64_t number = 0;
         std::shared_ptr<const backend::Marker> marker;
         {
             const std::lock_guard lock(lists_mutex_);
             const auto next = std::find_if(closed_.begin(), closed_.end(), [](const Batch& b) { return !!b.marker; });
-            if (next == closed_.end()) return any;
+            if (next == closed_.end()) return;
             number = next->number;
             marker = next->marker;
         }
         const Progress progress = observe([&] { return marker->reached(); });
-        if (progress == Progress::running) return any;
+        if (progress == Progress::running) return;
         retire_through(number, progress);
     }
 }
@@ -199,41 +190,22 @@ void QueueState::let_go_if_idle() {
     const std::lock_guard lock(lists_mutex_);
     if (!closed_.empty()) return;
     self_.reset();
+    watcher_.rest();
     device_state_.releaser.queue_became_idle();
 }
 
-// The watcher.
-
-void QueueState::watch(const std::weak_ptr<QueueState>& weak) {
-    Backoff since_progress;
-    Backoff since_close;
-    while (true) {
-        since_progress.pause();
-        const std::shared_ptr<QueueState> queue = weak.lock();
-        if (!queue || process::abandoned()) return;
-        if (since_close.waited() >= watcher_close_interval) {
-            queue->close_for_watcher();
-            since_close.reset();
-        }
-        if (queue->retire_reached()) since_progress.reset();
-        queue->let_go_if_idle();
-        if (since_progress.waited() >= watcher_linger && queue->stop_watching_if_idle()) return;
-    }
+void QueueState::catch_up() {
+    close_unattended();
+    retire_reached();
+    let_go_if_idle();
 }
 
-void QueueState::close_for_watcher() {
+void QueueState::close_unattended() {
     std::unique_lock submitting(submit_mutex_, std::try_to_lock);
     if (!submitting || open_.holds_nothing()) return;
     const Progress progress = observe([&] { return close_batch(process::own(stream_->mark(Timing::off))) != 0; });
     submitting.unlock();
     if (progress == Progress::failed) settle();
-}
-
-bool QueueState::stop_watching_if_idle() {
-    const std::unique_lock submitting(submit_mutex_, std::try_to_lock);
-    if (!submitting || self_) return false;
-    is_watched_ = false;
-    return true;
 }
 
 // Waiting.
@@ -244,6 +216,7 @@ Event QueueState::mark(Timing timing) {
 }
 
 void QueueState::on_done(Callback callback) {
+    if (process::exiting() && callbacks_.is_this_thread()) return;  // or a chain of callbacks would never let it exit
     Submission submission(*this);  // held while posting, so that callbacks are in the order of their markers
     callbacks_.post([event = submission.close(stream_->mark(Timing::off)), callback = std::move(callback)] {
         const EventState& point = *Access::state(event);

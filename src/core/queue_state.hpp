@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <deque>
 #include <exception>
@@ -10,6 +11,7 @@
 
 #include "core/device_state.hpp"
 #include "core/scratch_pool.hpp"
+#include "core/watcher.hpp"
 #include "core/worker.hpp"
 #include "rondo/callback.hpp"
 #include "rondo/event.hpp"
@@ -56,14 +58,14 @@ public:
 
     /// With a `parent`, its side queue. `owner` keeps a program's own stream alive.
     static std::shared_ptr<QueueState> make(const Device& device, std::unique_ptr<backend::Stream> stream,
-                                            Priority priority, QueueState* parent = nullptr,
+                                            QueueOptions options, QueueState* parent = nullptr,
                                             std::shared_ptr<const void> owner = nullptr);
     static std::vector<std::shared_ptr<QueueState>> all();
     static std::vector<std::shared_ptr<QueueState>> all_of(const DeviceState& device);
 
     const Device& device() const { return device_; }
     DeviceState& device_state() const { return device_state_; }
-    Priority priority() const { return priority_; }
+    const QueueOptions& options() const { return options_; }
 
     ScratchPool& scratch() const { return *scratch_; }
 
@@ -82,13 +84,15 @@ public:
     void settle_if_busy();
     /// The same for the callbacks too, and for the work that they queue.
     void drain();
+    /// Retires what has ended, and sees to it that the rest can be. It does not wait for the device.
+    void catch_up();
 
 private:
     struct Batch {
         std::uint64_t number = 0;
         /// Null where `settle` closed the batch: it waits for the whole stream.
         std::shared_ptr<const backend::Marker> marker;
-        std::vector<std::shared_ptr<const void>> kept;
+        boost::container::small_vector<std::shared_ptr<const void>, 4> kept;
         std::vector<Callback> checks;
 
         bool holds_nothing() const { return kept.empty() && checks.empty(); }
@@ -102,7 +106,7 @@ private:
 
     enum class Progress : std::uint8_t { running, ended, failed };
 
-    QueueState(const Device& device, std::unique_ptr<backend::Stream> stream, Priority priority,
+    QueueState(const Device& device, std::unique_ptr<backend::Stream> stream, QueueOptions options,
                std::shared_ptr<const void> owner);
 
     /// Needs `submit_mutex_`. Gives the number of the last closed batch.
@@ -111,7 +115,7 @@ private:
     template <class Ask>
     Progress observe(Ask ask);
     void retire_through(std::uint64_t batch, Progress progress);
-    bool retire_reached();
+
     void let_go_if_idle();
     /// Waits for all that is on the stream, and retires it.
     void settle();
@@ -120,26 +124,25 @@ private:
     void throw_error();
     std::vector<std::shared_ptr<QueueState>> with_side_queues();
 
-    static void watch(const std::weak_ptr<QueueState>& weak);
-    void close_for_watcher();
-    bool stop_watching_if_idle();
+    void close_unattended();
+    void retire_reached();
 
     const Device device_;
     DeviceState& device_state_;
-    const Priority priority_;
+    const QueueOptions options_;
     const std::shared_ptr<const void> stream_owner_;
     const process::Owned<backend::Stream> stream_;
     const std::shared_ptr<ScratchPool> scratch_ = std::make_shared<ScratchPool>();
     std::shared_ptr<Errors> errors_ = std::make_shared<Errors>();
     std::shared_ptr<QueueState> parent_;  ///< Kept, so that its own parent finds this queue through it.
     Worker callbacks_;
+    Watcher watcher_;
     std::atomic<std::uint64_t> submissions_by_callbacks_ = 0;
 
     std::mutex submit_mutex_;
     Batch open_;
     std::uint64_t last_closed_ = 0;
     std::shared_ptr<QueueState> self_;  ///< While there may be a batch.
-    bool is_watched_ = false;
 
     std::mutex lists_mutex_;  ///< Never held across a call out.
     std::deque<Batch> closed_;

@@ -70,7 +70,7 @@ void queue_hint(const char* action, const Queue& queue, const DeviceSpan& span, 
 
 DeviceSpan allocate_shared(const Device& device, std::size_t count, std::size_t element_size) {
     const std::shared_ptr<DeviceState>& state = Access::state(device);
-    if (!state->info.has_shared_memory) {
+    if (!state->info.has_shared_buffers) {
         refuse<Unsupported>("SharedBuffer: {} has no shared memory; use a Buffer and transfers", describe(state->info));
     }
     const std::size_t bytes = checked_bytes("SharedBuffer", count, element_size);

@@ -86,7 +86,7 @@ CUarray array(const Image& image) {
     return native != nullptr ? static_cast<const native_cuda::ArrayImage*>(native)->array() : nullptr;
 }
 
-Device wrap_context(CUcontext context) {
+Device wrap_context(CUcontext context, std::shared_ptr<const void> owner) {
     const char* const action = "cuda::wrap_context";
     if (const std::string reason = absence_reason(Backend::cuda); !reason.empty()) {
         detail::refuse<Unsupported>("{}: {}", action, reason);
@@ -99,8 +99,9 @@ Device wrap_context(CUcontext context) {
     native_cuda::check(driver().cuCtxGetDevice(&device), "describe a context");
     const DeviceInfo& info = detail::native_device_info(action, Backend::cuda, device);
     if (is_primary(context, device)) return Device::open(info);
-    return detail::wrapped_device(info, {id, device},
-                                  [&] { return std::make_unique<native_cuda::CudaContext>(context, device, info); });
+    return detail::wrapped_device(info, {id, device}, [&] {
+        return std::make_unique<native_cuda::CudaContext>(context, device, info, std::move(owner));
+    });
 }
 
 Queue wrap_stream(const Device& device, CUstream stream, std::shared_ptr<const void> owner) {

@@ -32,8 +32,11 @@ backend::cuda::CompileRequest request_for(std::string_view source, const cuda::C
                                           options.names};
     for (const auto& [name, value] : options.defines) request.options.push_back(fmt::format("-D{}={}", name, value));
     std::vector<std::filesystem::path> folders = options.include_paths;
-    const std::filesystem::path toolkit_headers = backend::cuda::compiler().folder / ".." / "include";
-    folders.insert(folders.end(), {toolkit_headers, toolkit_headers / "cccl"});
+    // Beside NVRTC in NVIDIA's layout; a distribution's packages have them elsewhere.
+    for (const std::filesystem::path& headers :
+         {backend::cuda::compiler().folder / ".." / "include", std::filesystem::path(RONDO_CUDA_INCLUDE_DIR)}) {
+        folders.insert(folders.end(), {headers, headers / "cccl"});
+    }
     for (const std::filesystem::path& folder : folders) request.options.push_back("--include-path=" + folder.string());
     if (options.dynamic_parallelism) request.options.emplace_back("--relocatable-device-code=true");
     return request;

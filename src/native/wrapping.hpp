@@ -16,8 +16,7 @@ namespace rondo::detail {
 
 inline Queue wrapped_queue(const Device& device, std::unique_ptr<backend::Stream> stream,
                            std::shared_ptr<const void> owner = nullptr) {
-    return Access::make<Queue>(
-        QueueState::make(device, std::move(stream), Priority::normal, nullptr, std::move(owner)));
+    return Access::make<Queue>(QueueState::make(device, std::move(stream), {}, nullptr, std::move(owner)));
 }
 
 inline Image wrapped_image(const Device& device, const backend::ImageDescription& description,

@@ -5,9 +5,11 @@
 #include <mutex>
 #include <vector>
 
+#include "core/backoff.hpp"
 #include "core/host_room.hpp"
 #include "core/process.hpp"
 #include "core/refuse.hpp"
+#include "core/watcher.hpp"
 #include "rondo/ring.hpp"
 
 namespace rondo::detail {
@@ -27,7 +29,12 @@ public:
 
     HostSpan acquire() {
         std::unique_lock lock = locked();
-        returned_.wait(lock, [this] { return has_frame(); });
+        // The frame that comes back next is most likely one whose transfer has just ended.
+        for (const Backoff backoff; !returned_.wait_for(lock, backoff.next_pause(), [this] { return has_frame(); });) {
+            lock.unlock();
+            release_finished_work(device_);
+            lock.lock();
+        }
         return take(std::move(lock));
     }
 

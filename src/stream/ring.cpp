@@ -24,7 +24,9 @@ public:
 
     Event push(const HostView<const std::byte>& view) {
         slots_.check_fits("Ring::push", view.size());
-        for (const Event* event : blockers()) event->wait();
+        for (const Event* event : blockers()) {
+            if (!event->ready()) event->wait();  // a callback of the queue may poll, but not wait
+        }
         reclaim_next_slot(uploads_);
 
         Frame frame{view.size(), queue_.mark(Timing::off)};

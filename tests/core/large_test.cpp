@@ -90,6 +90,7 @@ RONDO_DEVICE_TEST_IF(large_fills_copies_and_pitches_pass_4_gib, room_for<four_gi
     };
     queue.fill(first, 1);
     queue.fill(first.slice(four_gib, 1), 2);
+    BOOST_TEST((around(first, two_gib) == Bytes{1, 1, 1, 1} && around(first, four_gib) == Bytes{1, 1, 2, 1}));
     queue.fill(second.as<std::uint64_t>(), 0x0807060504030201);
     BOOST_TEST(
         (around(second, four_gib) == Bytes{7, 8, 1, 2} && around(second, second.size() - 2) == Bytes{5, 6, 7, 8}));

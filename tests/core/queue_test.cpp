@@ -46,6 +46,9 @@ RONDO_DEVICE_TEST(an_event_is_reached_after_earlier_work) {
     const Event again = queue.mark();
     const double seconds = elapsed(again, queue.download(first, result)).count();
     BOOST_TEST((seconds >= 0 && seconds < 0.3), seconds);
+    const Queue timed = Queue(device, {.timing = Timing::on}).side_queue();
+    const Event earlier = timed.download(first, result);
+    BOOST_TEST(elapsed(earlier, timed.download(first, result)).count() >= 0);
     BOOST_TEST(Event().ready());
     BOOST_TEST(refused([&] { elapsed(Event(), filled); }));
 }

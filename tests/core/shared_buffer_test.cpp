@@ -6,8 +6,8 @@
 namespace rondo::test {
 namespace {
 
-std::string has_shared_memory(const DeviceInfo& info) {
-    return unless(info.has_shared_memory, "the device has no shared memory");
+std::string has_shared_buffers(const DeviceInfo& info) {
+    return unless(info.has_shared_buffers, "the device has no shared memory");
 }
 
 std::string has_memory_hints(const DeviceInfo& info) {
@@ -15,14 +15,14 @@ std::string has_memory_hints(const DeviceInfo& info) {
 }
 
 std::string lacks_memory_hints(const DeviceInfo& info) {
-    return unless(info.has_shared_memory && !info.has_memory_hints, "the device takes hints, or has no shared memory");
+    return unless(info.has_shared_buffers && !info.has_memory_hints, "the device takes hints, or has no shared memory");
 }
 
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(core)
 
-RONDO_DEVICE_TEST_IF(the_host_uses_shared_memory_inside_a_map, has_shared_memory) {
+RONDO_DEVICE_TEST_IF(the_host_uses_shared_memory_inside_a_map, has_shared_buffers) {
     const Kernel add = program("core/launch.cl").kernel("add");
     const SharedBuffer<int> values(device, 1000);
     const Counters before = device.counters();

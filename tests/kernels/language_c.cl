@@ -214,15 +214,16 @@ constant int* constant* constant way_to_last = &last_square;
 #ifndef NVIDIA_OPENCL  // It takes neither a product of vectors nor INFINITY for a constant.
 constant float4 weights = (float4)(1, 2, (float2)(3)) * 0.5f;
 constant float extremes[] = {INFINITY, 0x1p-149f, -0.0f};
-#endif
-// Larger than CUDA's constant bank.
+// Larger than CUDA's constant bank, which is that driver's limit.
 constant int large[20000] = {[19999] = 5};
+#endif
 
 CASE(program_scope_constants) {
     constant uchar own[] = {7, 8};
-    CHECK(squares[3 + zero] == 9 && origin.y == 4 && own[1 + zero] == 8 && large[19999 - zero] == 5);
+    CHECK(squares[3 + zero] == 9 && origin.y == 4 && own[1 + zero] == 8);
     CHECK(words[1 + zero][1] == 'w' && words[0][2] == 'e' && **way_to_last == 9);
 #ifndef NVIDIA_OPENCL
+    CHECK(large[19999 - zero] == 5);
     CHECK_ALL(weights == (float4)(0.5f, 1, 1.5f, 1.5f));
     CHECK(isinf(extremes[zero]) && as_int(extremes[1 + zero]) == 1 && signbit(extremes[2 + zero]));
 #endif

@@ -18,12 +18,16 @@ const struct LastWork {
     ~LastWork() { global_queue.fill(global_buffer, 0); }
 } last_work;
 
+void call_back_for_ever() {
+    global_queue.on_done([held = global_buffer] { call_back_for_ever(); });
+}
+
 }  // namespace
 
 extern "C" int queue_work() {
     global_queue.upload(rondo::allocate_host<unsigned>(global_device, 1 << 16), global_buffer);
     global_queue.launch(global_kernel, {global_buffer.size()}, global_buffer);
-    global_queue.on_done([held = global_buffer] {});
+    call_back_for_ever();
     return 0;
 }
 

@@ -171,6 +171,19 @@ RONDO_DEVICE_TEST(a_held_slot_is_not_passed) {
     BOOST_TEST(ring.try_push(flat_frame(pool, 3)).has_value());
 }
 
+RONDO_DEVICE_TEST(a_callback_feeds_the_ring) {
+    const HostPool<Word> pool(device, 16);
+    Ring<Word> ring(queue, 1, 16);
+    Word pushed = 0;
+    std::function<void()> step = [&] {
+        if (ring.try_push(flat_frame(pool, pushed + 1))) ++pushed;
+        if (pushed < 10) queue.on_done(step);
+    };
+    queue.on_done(step);
+    queue.finish();
+    BOOST_TEST(is_flat(to_host(ring[0]), 10));
+}
+
 RONDO_DEVICE_TEST(misuse_of_a_ring_is_refused) {
     BOOST_TEST(refused([&] { Ring<std::uint8_t>(queue, 1ULL << 32, 1ULL << 32); }));
     BOOST_TEST(refused([&] { Ring<int>(queue, 0, 1); }, {"depth"}));

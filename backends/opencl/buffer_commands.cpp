@@ -1,0 +1,132 @@
+#include "backends/opencl/buffer_commands.hpp"
+
+#include <algorithm>
+
+#include "backends/opencl/memory.hpp"
+
+namespace rondo::backend::opencl {
+namespace {
+
+/// The most that one fill, or one copy on the device, spans: see Window.
+constexpr std::size_t max_span = std::size_t{1} << 30;
+/// A multiple of every device's alignment for sub-buffers.
+constexpr std::size_t window_alignment = std::size_t{1} << 16;
+
+Place advanced(Place side, std::size_t bytes) {
+    side.offset += bytes;
+    return side;
+}
+
+HostPlace advanced(HostPlace side, std::size_t bytes) {
+    side.data += bytes;
+    return side;
+}
+
+std::size_t span_of(Pitch pitch, Box box) {
+    return (box.slices - 1) * pitch.slice + (box.rows - 1) * pitch.row + box.row_bytes;
+}
+
+Triple region_of(Box box) {
+    return {box.row_bytes, box.rows, box.slices};
+}
+
+/// Zero, for the driver to work out, where there is one slice.
+std::size_t slice_pitch(Pitch pitch, Box box) {
+    return box.slices > 1 ? pitch.slice : 0;
+}
+
+/// Calls `enqueue` with the offset and size of each chunk of `bytes`, until one fails.
+template <class Enqueue>
+cl_int enqueue_chunks(std::size_t bytes, Enqueue enqueue) {
+    cl_int status = CL_SUCCESS;
+    for (std::size_t done = 0; done < bytes && status == CL_SUCCESS; done += max_span) {
+        status = enqueue(done, std::min(bytes - done, max_span));
+    }
+    return status;
+}
+
+/// Has `enqueue` copy a box. One that spans too much is halved, down to single rows if need be. So is a sound one that
+/// the driver refuses: between two pitches of one buffer, or with a last row that lacks its padding.
+template <class From, class To, class Enqueue>
+cl_int enqueue_box(From from, To to, Box box, Enqueue enqueue) {
+    if (box.linear()) return enqueue(from, to, box);
+    if (span_of(from.pitch, box) <= max_span && span_of(to.pitch, box) <= max_span) {
+        const cl_int status = enqueue(from, to, box);
+        if (status != CL_INVALID_VALUE && status != CL_MEM_COPY_OVERLAP) return status;
+    }
+    const auto count = box.slices > 1 ? &Box::slices : &Box::rows;
+    const auto step = box.slices > 1 ? &Pitch::slice : &Pitch::row;
+    Box rest = box;
+    box.*count /= 2;
+    rest.*count -= box.*count;
+    const cl_int first = enqueue_box(from, to, box, enqueue);
+    if (first != CL_SUCCESS) return first;
+    return enqueue_box(advanced(from, box.*count * from.pitch.*step), advanced(to, box.*count * to.pitch.*step), rest,
+                       enqueue);
+}
+
+}  // namespace
+
+Window::Window(const Place& place, std::size_t bytes) : buffer(buffer_of(*place.memory)), offset(place.offset) {
+    if (offset + bytes <= max_span) return;
+    // From the whole buffer, since a program's own may be a sub-buffer already.
+    cl::Buffer whole(static_cast<cl_mem>(const_cast<void*>(place.memory->space)), true);
+    const std::size_t address = place.memory->address + place.offset;
+    offset = address % window_alignment;
+    const cl_buffer_region region{address - offset, offset + bytes};
+    cl_int status = CL_SUCCESS;
+    buffer = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    check(status, "reach far into a buffer");
+}
+
+cl_int enqueue_write(const cl::CommandQueue& queue, HostPlace from, Place to, Box box, cl::Event& event) {
+    return enqueue_box(from, to, box, [&](HostPlace host, Place device, Box part) {
+        if (part.linear()) {
+            return queue.enqueueWriteBuffer(buffer_of(*device.memory), CL_FALSE, device.offset, part.row_bytes,
+                                            host.data, nullptr, &event);
+        }
+        const Window window(device, span_of(device.pitch, part));
+        return queue.enqueueWriteBufferRect(window.buffer, CL_FALSE, Triple{window.offset}, zero_origin,
+                                            region_of(part), device.pitch.row, slice_pitch(device.pitch, part),
+                                            host.pitch.row, slice_pitch(host.pitch, part), host.data, nullptr, &event);
+    });
+}
+
+cl_int enqueue_read(const cl::CommandQueue& queue, Place from, HostPlace to, Box box, cl::Event& event) {
+    return enqueue_box(from, to, box, [&](Place device, HostPlace host, Box part) {
+        if (part.linear()) {
+            return queue.enqueueReadBuffer(buffer_of(*device.memory), CL_FALSE, device.offset, part.row_bytes,
+                                           host.data, nullptr, &event);
+        }
+        const Window window(device, span_of(device.pitch, part));
+        return queue.enqueueReadBufferRect(window.buffer, CL_FALSE, Triple{window.offset}, zero_origin, region_of(part),
+                                           device.pitch.row, slice_pitch(device.pitch, part), host.pitch.row,
+                                           slice_pitch(host.pitch, part), host.data, nullptr, &event);
+    });
+}
+
+cl_int enqueue_copy(const cl::CommandQueue& queue, Place from, Place to, Box box) {
+    return enqueue_box(from, to, box, [&](Place source, Place target, Box part) {
+        if (part.linear()) {
+            return enqueue_chunks(part.row_bytes, [&](std::size_t done, std::size_t bytes) {
+                return queue.enqueueCopyBuffer(buffer_of(*source.memory), buffer_of(*target.memory),
+                                               source.offset + done, target.offset + done, bytes);
+            });
+        }
+        const Window read(source, span_of(source.pitch, part));
+        const Window written(target, span_of(target.pitch, part));
+        return queue.enqueueCopyBufferRect(read.buffer, written.buffer, Triple{read.offset}, Triple{written.offset},
+                                           region_of(part), source.pitch.row, slice_pitch(source.pitch, part),
+                                           target.pitch.row, slice_pitch(target.pitch, part));
+    });
+}
+
+cl_int enqueue_fill(const cl::CommandQueue& queue, Place to, std::size_t bytes, std::span<const std::byte> pattern) {
+    return enqueue_chunks(bytes, [&](std::size_t done, std::size_t chunk) {
+        const Window window(advanced(to, done), chunk);
+        return clEnqueueFillBuffer(queue(), window.buffer(), pattern.data(), pattern.size(), window.offset, chunk, 0,
+                                   nullptr, nullptr);
+    });
+}
+
+}  // namespace rondo::backend::opencl
