@@ -11,6 +11,8 @@ foreach(area support ${areas})
         # scripts/count-tests reads the reports.
         add_test(NAME ${area} COMMAND rondo_tests --run_test=${area}
             --report_level=detailed --report_format=XML --report_sink=${area}.report.xml)
+        # To give a binary for the cache, PoCL compiles every kernel once more.
+        set_tests_properties(${area} PROPERTIES ENVIRONMENT RONDO_CACHE_DIR=off)
     endif()
 endforeach()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl *.cu)

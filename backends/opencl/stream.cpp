@@ -29,11 +29,14 @@ struct ImageCopy {
         if (extent.dimensions() == 3) slice_pitch = host.slice;
     }
 
-    /// In a copy with a buffer, NVIDIA's driver wants the layers of a 1D array as its third dimension.
-    template <class Enqueue>
-    cl_int with_region(Enqueue enqueue) const {
-        const cl_int status = enqueue(region);
-        return status == CL_INVALID_VALUE && is_1d_array ? enqueue({region[0], 1, region[1]}) : status;
+    /// Gives back the status of a copy with a buffer.
+    cl_int explained(cl_int status) const {
+        if (status == CL_INVALID_VALUE && is_1d_array) {  // NVIDIA's, whatever the region
+            throw Unsupported(
+                "Queue::copy: this driver cannot copy between a buffer and an array of 1D images; upload or download "
+                "it, or copy it with a kernel");
+        }
+        return status;
     }
 
     cl_mem memory;
@@ -90,21 +93,18 @@ public:
     void copy_to_image(Place packed, const Image& to) override {
         const ImageCopy image(to);
         const Window from(packed, image.bytes);
-        start(image.with_region([&](const Triple& region) {
-            return clEnqueueCopyBufferToImage(queue_->handle(), from.buffer(), image.memory, from.offset,
-                                              zero_origin.data(), region.data(), 0, nullptr, nullptr);
-        }),
+        start(image.explained(clEnqueueCopyBufferToImage(queue_->handle(), from.buffer(), image.memory, from.offset,
+                                                         zero_origin.data(), image.region.data(), 0, nullptr, nullptr)),
               "copy to an image");
     }
 
     void copy_from_image(const Image& from, Place packed) override {
         const ImageCopy image(from);
         const Window to(packed, image.bytes);
-        start(image.with_region([&](const Triple& region) {
-            return clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, to.buffer(), zero_origin.data(),
-                                              region.data(), to.offset, 0, nullptr, nullptr);
-        }),
-              "copy from an image");
+        start(
+            image.explained(clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, to.buffer(), zero_origin.data(),
+                                                       image.region.data(), to.offset, 0, nullptr, nullptr)),
+            "copy from an image");
     }
 
     void* map(const Memory& shared, std::size_t bytes) override {

@@ -116,6 +116,7 @@ RONDO_DEVICE_TEST_IF(every_shape_of_image_moves_with_a_pitch, has_images) {
         {"copy_3d", [&] {
              return Image(device, format, {13, 5, 3});
          }}};
+    const bool is_nvidia_opencl = device.info().backend == Backend::opencl && device.info().nvidia_architecture != 0;
     if (!device.info().has_image3d_writes) shapes.pop_back();
     for (const auto& [kernel, make] : shapes) {
         // With a slice pitch that is a multiple of the row's, and one that is not.
@@ -136,10 +137,15 @@ RONDO_DEVICE_TEST_IF(every_shape_of_image_moves_with_a_pitch, has_images) {
             const auto buffer = Buffer<std::uint32_t>(device, packed.size() + 1).slice(1, packed.size());
             queue.upload(host, first, pitch);
             queue.launch(built.kernel(kernel), extent, first, second);
-            queue.copy(second, buffer);
-            BOOST_TEST((to_host(buffer) == packed), kernel);
-            const Image third = make();
-            queue.copy(buffer, third);
+            Image third = second;
+            if (first.shape() == ImageShape::image1d_array && is_nvidia_opencl) {
+                BOOST_TEST(refused<Unsupported>([&] { queue.copy(second, buffer); }, {"1D"}));
+            } else {
+                queue.copy(second, buffer);
+                BOOST_TEST((to_host(buffer) == packed), kernel);
+                third = make();
+                queue.copy(buffer, third);
+            }
             std::fill(host.begin(), host.end(), 0);
             queue.download(third, host, pitch).wait();
             BOOST_TEST(std::equal(host.begin(), host.end(), pitched.begin()), kernel);

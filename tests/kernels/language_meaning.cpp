@@ -24,6 +24,7 @@ void run_self_checks(const DeviceFixture& fixture, const std::string& path) {
     const Program program = fixture.program(path, {.headers = {{"language_checks.cl", checks}}});
     BOOST_TEST(program.signatures().size() > 5U);
     for (const Signature& signature : program.signatures()) {
+        BOOST_TEST_CHECKPOINT(signature.name);
         const auto on_device = fixture.to_device(std::vector<std::int32_t>(128));
         fixture.queue.launch(program.kernel(signature.name), Range{1}.in_groups_of(1), on_device, 0);
         const std::vector<std::int32_t> report = fixture.to_host(on_device);

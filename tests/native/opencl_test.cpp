@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_SUITE(native)
 
 RONDO_DEVICE_TEST_IF(opencl_work_is_ordered_with_rondos, is_opencl) {
     const auto values = to_device(std::vector{1, 2, 3, 4});
-    const auto [memory, byte_offset] = opencl::memory(values.slice(1, 2));
+    auto [memory, byte_offset] = opencl::memory(values.slice(1, 2));
     const int nine = 9;
     queue.fill(values, 5);
     BOOST_TEST(clEnqueueFillBuffer(opencl::command_queue(queue), memory, &nine, 4, byte_offset, 8, 0, nullptr,
