@@ -191,10 +191,12 @@ void reduce_items(const Problem* problem, const Share* share, local WorkMemory* 
 
     Tile tile = {0, 0, 0, 0};
     bool is_faulty = false;
+    // The next tile is fetched while this one is scanned: into the cache with STREAMS_ITEMS, else into registers.
+    Item items[ITEMS];
+    if (!STREAMS_ITEMS) load_tile(problem, share, 0, items);
     do {
         tile.size = tile_size_at(share, tile.begin);
-        Item items[ITEMS];
-        load_tile(problem, share, tile.begin, items);
+        if (STREAMS_ITEMS) load_tile(problem, share, tile.begin, items);
         const uint next = tile.begin + tile.size;
         prefetch_items(problem, (ulong)share->first_item + next, min(share->items - next, (uint)TILE));
         mark_heads(problem, share, tile, memory);
@@ -204,6 +206,7 @@ void reduce_items(const Problem* problem, const Share* share, local WorkMemory* 
                 memory->items[i * GROUP_SIZE + id] = value_of(problem, items[i], &is_faulty);
             }
         }
+        if (!STREAMS_ITEMS) load_tile(problem, share, next, items);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         const uint open_segment = memory->open_segment;

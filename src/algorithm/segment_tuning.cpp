@@ -14,8 +14,8 @@ Shape nvidia_radix_shape(const SortSizes& sizes) {
     const bool is_wide = std::max(sizes.key_bytes, sizes.value_bytes) == 8;
     const bool has_values = sizes.value_bytes != 0;
     if (sizes.count < few_radix_keys || sizes.is_segmented || sizes.local_memory < std::size_t{96} * 1024) {
-        if (is_wide) return {256, 18};
-        return has_values ? Shape{384, 22} : Shape{256, 32};
+        if (is_wide) return has_values ? Shape{384, 11} : Shape{256, 18};
+        return has_values ? Shape{384, 22} : Shape{256, sizes.is_segmented ? 32U : 36U};
     }
     if (is_wide) return has_values ? Shape{512, 16} : Shape{256, 32};
     return has_values ? Shape{384, 32} : Shape{256, 44};
@@ -47,15 +47,17 @@ SortTuning sort_tuning(DeviceClass device, const SortSizes& sizes) {
     }
 }
 
+// Shares are fastest when all run at once. On NVIDIA these rows do so with up to 64 registers a work-item.
+
 ShareTuning segmented_reduce_tuning(DeviceClass device, std::size_t value_bytes) {
     if (device == DeviceClass::cpu) return {{1, 1024}, 8};
-    if (value_bytes == 8) return {{128, 11}, 8};
-    return {{256, std::min<std::size_t>(15, (60 / value_bytes) | 1)}, 4};
+    return {{128, value_bytes == 8 ? 9 : std::min<std::size_t>(15, (60 / value_bytes) | 1)}, 8};
 }
 
-ShareTuning spmv_tuning(DeviceClass device, std::size_t value_bytes) {
+ShareTuning spmv_tuning(DeviceClass device, Backend backend, std::size_t value_bytes) {
     if (device == DeviceClass::cpu) return {{1, 1024}, 8};
-    return {{256, value_bytes == 4 ? 9U : 7U}, 12};
+    if (value_bytes == 8) return {{256, 7}, 4};
+    return {{256, backend == Backend::cuda ? 13U : 9U}, 4};
 }
 
 }  // namespace rondo::algorithm

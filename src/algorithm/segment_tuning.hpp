@@ -34,6 +34,6 @@ struct ShareTuning {
 };
 
 ShareTuning segmented_reduce_tuning(DeviceClass device, std::size_t value_bytes);
-ShareTuning spmv_tuning(DeviceClass device, std::size_t value_bytes);
+ShareTuning spmv_tuning(DeviceClass device, Backend backend, std::size_t value_bytes);
 
 }  // namespace rondo::algorithm

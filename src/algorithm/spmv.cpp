@@ -18,7 +18,7 @@ constexpr const char* spmv_action = "spmv";
 
 algorithm::SharePlan plan_spmv(const DeviceInfo& info, const ElementType& value, std::size_t rows, std::size_t entries,
                                const Tuning& tuning) {
-    const auto preferred = algorithm::spmv_tuning(algorithm::class_for(info, tuning), value.data.size);
+    const auto preferred = algorithm::spmv_tuning(algorithm::class_for(info, tuning), info.backend, value.data.size);
     return {spmv_action, info, tuning, preferred, value.data.size, entries, rows};
 }
 

@@ -22,7 +22,7 @@ std::string room_for_huge_words(const DeviceInfo& info) {
 }  // namespace
 
 RONDO_DEVICE_TEST_IF(sorts_count_past_32_bits, room_for_huge_words) {
-    const Program kernels = program("algorithm/huge_sort.cl");
+    const Program kernels = program("algorithm/huge_segments.cl");
     const Buffer<std::uint32_t> keys(device, past_32_bits);
     const auto offsets = to_device<std::uint64_t>({0, 2, 5, past_32_bits});
     const auto check = [&](const std::function<void()>& sort_keys) {
@@ -41,16 +41,13 @@ RONDO_DEVICE_TEST_IF(sorts_count_past_32_bits, room_for_huge_words) {
 
 RONDO_DEVICE_TEST_IF(segments_reach_past_32_bits, room_for_huge_words) {
     const Buffer<std::uint8_t> ones(device, past_32_bits);
-    queue.fill(ones, 1);
+    const Buffer<float> values(device, past_32_bits);
+    queue.launch(program("algorithm/huge_segments.cl").kernel("make_entries"), {past_32_bits}, ones, values);
     const auto offsets = to_device<std::uint64_t>({0, 1, past_32_bits - 3, past_32_bits});
     const Buffer<std::uint64_t> sums(device, 3);
     segmented_reduce(queue, ones, offsets, sums);
     BOOST_TEST(to_host(sums) == (std::vector<std::uint64_t>{1, past_32_bits - 4, 3}));
 
-    const Buffer<float> values(device, past_32_bits);
-    queue.fill(values, 0);
-    queue.fill(values.slice(0, 3), 1);
-    queue.fill(values.slice(past_32_bits - 10, 10), 4);
     const Buffer<float> y(device, 3);
     spmv(queue, CsrMatrix<float, std::uint8_t, std::uint64_t>{3, 2, offsets, ones, values}, to_device<float>({9, 2}),
          y);
