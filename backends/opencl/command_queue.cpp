@@ -98,12 +98,15 @@ std::unique_ptr<Marker> CommandQueue::mark(Timing timing) {
         lasting_handle();
         timing = timing_;
     }
+    // The program may have put work on a lasting queue.
+    if (!is_lasting_ && last_mark_() != nullptr) return make_marker(last_mark_, timing);
     const char* const action = "mark its queue";
     const cl::CommandQueue& queue = *current_;
     cl::Event event;
     check(timing == Timing::on ? source_->read_clock(queue, event) : queue.enqueueMarkerWithWaitList(nullptr, &event),
           action);
     check(queue.flush(), action);
+    last_mark_ = event;
     return make_marker(std::move(event), timing);
 }
 

@@ -38,6 +38,7 @@ public:
     /// The handle that the stream keeps for good.
     cl_command_queue lasting_handle();
 
+    void note_command() { last_mark_ = cl::Event(); }
     std::unique_ptr<Marker> mark(Timing timing);
     /// For the event of a transfer.
     std::unique_ptr<Marker> marker_of(cl::Event event) const;
@@ -50,6 +51,8 @@ private:
     std::atomic<const cl::CommandQueue*> current_ = &first_;  ///< Stream::finish reads it from any thread.
     bool is_lasting_;
     Timing timing_;
+    /// While nothing follows it, it serves as the next mark too: a ring and a readback each mark once a frame.
+    cl::Event last_mark_;
 };
 
 std::unique_ptr<Marker> make_marker(cl::Event event, Timing timing);

@@ -143,7 +143,9 @@ public:
 
     void wait(const Marker& marker) override {
         cl_event event = handle_of(marker);
-        start(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &event, nullptr), "wait for an event");
+        // It has nothing to start: the next command is flushed.
+        check(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &event, nullptr), "wait for an event");
+        queue_->note_command();
     }
 
     void finish() override { check(native().finish(), "finish its work"); }
@@ -151,6 +153,7 @@ public:
 private:
     /// A driver may hold a command back until it is flushed.
     void start(cl_int enqueued, const char* action) const {
+        queue_->note_command();
         check(enqueued, action);
         check(native().flush(), action);
     }

@@ -195,7 +195,11 @@ CASE(views_of_one_buffer) {
     *reals = (float4)(1);
     CHECK(words->z == 0x3F800000);
 
+#ifdef RONDO_CUDA  // The standard does not promise this alignment, but kernels rely on it.
     local float tile[7];
+#else
+    local float tile[7] __attribute__((aligned(16)));
+#endif
     *(local float4*)(tile + zero) = (float4)(1, 2, 3, 4);
     CHECK(tile[3 + zero] == 4);
     union {
