@@ -69,7 +69,7 @@ void spmv(const Queue& queue, const AnyMatrix& matrix, const AnyInput& x, const 
         queue.copy(vector.bytes, copy);
         vector.bytes = copy;
     }
-    if (matrix.columns == 0) vector.bytes = results.bytes;  // A wrong index reads the first element.
+    if (matrix.columns == 0) vector.bytes = matrix.values.bytes;  // A wrong index reads the first element.
     const std::array<Argument, 7> problem{
         matrix.column_indices.bytes, matrix.values.bytes, vector.bytes, results.bytes, columns, alpha, beta};
     plan.run(queue, recipe, matrix.row_offsets, problem,
