@@ -78,8 +78,8 @@ void check_reduction(const Queue& queue, const Reduction& reduction, const AnyOu
     }
 }
 
-std::size_t most_reduce_groups(const DeviceInfo& info, const Tuning& tuning) {
-    return std::max<std::size_t>(info.compute_units, 1) * table_row(Table::reduce, info, tuning).groups_per_unit;
+std::size_t most_reduce_groups(const DeviceInfo& info, const TableRow& row) {
+    return std::max<std::size_t>(info.compute_units, 1) * row.groups_per_unit;
 }
 
 void run_reduction(const Queue& queue, const Reduction& reduction, const AnyOutput& result, const Tuning& tuning) {
@@ -92,10 +92,10 @@ void run_reduction(const Queue& queue, const Reduction& reduction, const AnyOutp
     const bool commutative = is_commutative(reduction.kind, total);
     const bool single_pass = is_single_pass(info, tuning);
 
+    const TableRow& row = table_row(commutative ? Table::sum : Table::reduce, info, tuning);
     const std::size_t element_size = std::max(first.type->data.size, second.type->data.size);
     const LocalUse use{.per_work_item = total.data.size, .fixed = look_back_local_bytes(total.data.size)};
-    Shape shape =
-        fit_shape(reduction.action, info, tuning, table_row(Table::reduce, info, tuning).shape(element_size), use);
+    Shape shape = fit_shape(reduction.action, info, tuning, row.shape(element_size), use);
 
     const Op plain = plain_operator(reduction.kind, is_floating(indexed ? *first.type : total));
     const Op widening = plain_widening(reduction, total);
@@ -119,7 +119,7 @@ void run_reduction(const Queue& queue, const Reduction& reduction, const AnyOutp
     const Program program = build_for_shape(queue.device(), recipe, tuning, shape);
 
     const std::size_t tiles = std::max<std::size_t>(count_tiles(reduction.action, first.size(), shape), 1);
-    const auto tiles_each = static_cast<std::uint32_t>(divide_up(tiles, most_reduce_groups(info, tuning)));
+    const auto tiles_each = static_cast<std::uint32_t>(divide_up(tiles, most_reduce_groups(info, row)));
     const auto groups = static_cast<std::uint32_t>(divide_up(tiles, tiles_each));
     const TileTotals totals(queue, single_pass, groups, total.data.size);
     const Argument init = value_argument(total, reduction.init != nullptr ? reduction.init : zero_total.data());
@@ -152,7 +152,8 @@ void reduce_to_host(const Queue& queue, const Reduction& reduction, const Elemen
 std::size_t reduce_scratch_bytes(const Device& device, std::size_t count, const ElementType& total,
                                  const Tuning& tuning) {
     const DeviceInfo& info = device.info();
-    const std::size_t groups = std::clamp<std::size_t>(count, 1, algorithm::most_reduce_groups(info, tuning));
+    const algorithm::TableRow& row = algorithm::table_row(algorithm::Table::reduce, info, tuning);
+    const std::size_t groups = std::clamp<std::size_t>(count, 1, algorithm::most_reduce_groups(info, row));
     return total.data.size +
            algorithm::TileTotals::bytes(info, algorithm::is_single_pass(info, tuning), groups, total.data.size);
 }

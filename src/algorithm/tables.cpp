@@ -9,11 +9,12 @@ namespace rondo::algorithm {
 
 namespace {
 
-using TableColumn = std::array<TableRow, 5>;
+using TableColumn = std::array<TableRow, 6>;
 
 // Scan and select keep their tile in local memory. There a run that is an odd multiple of 16 bytes meets no bank
 // conflicts.
 constexpr TableColumn nvidia_rows{{
+    {256, 128, 32, 4},   // sum
     {256, 128, 32, 32},  // reduce
     {256, 144, 80, 0},   // scan
     {256, 176, 80, 0},   // select
@@ -23,6 +24,7 @@ constexpr TableColumn nvidia_rows{{
 
 // A run fits the second-level cache, for the kernels that read it twice.
 constexpr TableColumn cpu_rows{{
+    {1, 1 << 17, 1 << 16, 16},  // sum
     {1, 1 << 17, 1 << 16, 16},  // reduce
     {1, 1 << 17, 1 << 16, 0},   // scan
     {1, 1 << 17, 1 << 16, 0},   // select
@@ -31,6 +33,7 @@ constexpr TableColumn cpu_rows{{
 }};
 
 constexpr TableColumn other_rows{{
+    {128, 64, 16, 16},  // sum
     {128, 64, 16, 16},  // reduce
     {128, 48, 16, 0},   // scan
     {128, 48, 16, 0},   // select

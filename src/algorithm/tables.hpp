@@ -9,7 +9,8 @@
 
 namespace rondo::algorithm {
 
-enum class Table : std::uint8_t { reduce, scan, select, transform, histogram };
+/// `sum` is for the reductions whose order does not matter. It never has more groups than `reduce`.
+enum class Table : std::uint8_t { sum, reduce, scan, select, transform, histogram };
 
 struct TableRow {
     std::size_t group_size;

@@ -31,7 +31,7 @@ RONDO_DEVICE_TEST(sums_are_right_at_every_size_and_offset) {
     std::vector<Tuning> tunings = tunings_for(device.info());
     if (!is_quick(device.info())) tunings = {{}, {Schedule::multi_pass, tunings[1].group_size, 8}};
     for (const Tuning& tuning : tunings) {
-        for (const std::size_t count : awkward_sizes(Table::reduce, device.info(), tuning, 4)) {
+        for (const std::size_t count : awkward_sizes(Table::sum, device.info(), tuning, 4)) {
             for (const std::size_t first : {0, 1}) {
                 const auto expected = std::accumulate(&values[first], &values[first] + count, std::int64_t{0});
                 BOOST_TEST(sum(queue, in.slice(first, count), tuning) == expected, describe(tuning, count));
