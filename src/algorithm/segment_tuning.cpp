@@ -8,6 +8,8 @@ namespace {
 
 /// Below this many keys, large tiles are too few to fill the device.
 constexpr std::size_t few_radix_keys = std::size_t{1} << 21;
+/// From this many, the tiles are enough for one group at a time to keep a compute unit busy.
+constexpr std::size_t many_radix_keys = std::size_t{1} << 26;
 
 /// Larger tiles write longer runs. OpenCL allows a group only 48 KiB.
 Shape nvidia_radix_shape(const SortSizes& sizes) {
@@ -18,7 +20,8 @@ Shape nvidia_radix_shape(const SortSizes& sizes) {
         return has_values ? Shape{384, 22} : Shape{256, sizes.is_segmented ? 32U : 36U};
     }
     if (is_wide) return has_values ? Shape{512, 16} : Shape{256, 32};
-    return has_values ? Shape{384, 32} : Shape{256, 44};
+    if (!has_values) return {256, 44};
+    return {sizes.count < many_radix_keys ? 384U : 512U, 32};
 }
 
 Shape nvidia_merge_shape(const SortSizes& sizes) {

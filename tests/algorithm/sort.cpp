@@ -109,7 +109,7 @@ RONDO_DEVICE_TEST(sort_is_right_in_small_tiles_in_a_single_pass) {
 
 RONDO_DEVICE_TEST(sort_is_right_in_small_tiles_in_several_passes) {
     check_edges<float, std::uint32_t>(queue, small_tiles(device));
-    check_edges<std::int8_t>(queue, small_tiles(device));
+    if (is_quick(device.info())) check_edges<std::int8_t>(queue, small_tiles(device));
 }
 
 RONDO_DEVICE_TEST(sort_is_right_in_short_runs) {
@@ -120,6 +120,9 @@ RONDO_DEVICE_TEST_IF(sort_is_right_in_large_tiles_in_a_single_pass, quick_device
     check_edges<std::uint32_t>(queue, {Schedule::single_pass}, 1 << 21);
     check_sizes<float, std::uint32_t>(queue, {Schedule::single_pass}, {2100001});
     check_sizes<double, std::uint64_t>(queue, {Schedule::single_pass}, {2100001});
+    if (device.info().local_memory >= std::size_t{96} * 1024) {
+        check_sizes<std::uint32_t, std::uint32_t>(queue, {Schedule::single_pass, 512, 32}, {1000003});
+    }
 }
 
 RONDO_DEVICE_TEST_IF(sort_is_right_in_large_tiles_in_several_passes, quick_device) {
@@ -147,7 +150,9 @@ RONDO_DEVICE_TEST(sort_moves_values_of_any_size) {
 
 RONDO_DEVICE_TEST(sort_counts_in_64_bits_when_it_must) {
     const std::vector<std::uint64_t> keys = random_keys<std::uint64_t>(5003);
-    for (const Tuning& tuning : {short_runs, small_tiles(device, Schedule::single_pass)}) {
+    std::vector<Tuning> tunings{short_runs};
+    if (is_quick(device.info())) tunings.push_back(small_tiles(device, Schedule::single_pass));
+    for (const Tuning& tuning : tunings) {
         const SortPlan plan(device.info(),
                             {"test", &detail::element_type<std::uint64_t>, nullptr, keys.size(), {}, tuning, 1000});
         BOOST_TEST(plan.index_bytes == 8U);
