@@ -6,6 +6,7 @@ option(RONDO_WITH_CUDA "Build the CUDA back end where the CUDA Toolkit is found"
 option(RONDO_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RONDO_BUILD_TESTS "Build the test suite" ${PROJECT_IS_TOP_LEVEL})
 option(RONDO_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RONDO_UNITY_BUILD "Compile each folder as one unit: faster from scratch, slower after a small change" ON)
 option(RONDO_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/unity.cmake)
 include(cmake/warnings.cmake)
 
 add_subdirectory(src)

@@ -20,6 +20,7 @@ endif()
 
 add_executable(rondo_bench ${sources})
 rondo_embed(rondo_bench NAMESPACE rondo::bench BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})
+rondo_build_by_folder(rondo_bench)
 rondo_set_warnings(rondo_bench)
 target_include_directories(rondo_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(rondo_bench PRIVATE rondo::rondo benchmark::benchmark fmt::fmt OpenCL::OpenCL ${CMAKE_DL_LIBS})

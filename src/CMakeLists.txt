@@ -9,6 +9,7 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${root}/kernels/*.cl ${root}/ba
 # The objects are a target of their own so that the tests can reach what the library does not export.
 add_library(rondo_objects OBJECT ${sources})
 rondo_embed(rondo_objects NAMESPACE rondo BASE ${root} FILES ${kernel_files})
+rondo_build_by_folder(rondo_objects)
 rondo_set_warnings(rondo_objects)
 set_target_properties(rondo_objects PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
