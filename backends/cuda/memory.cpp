@@ -19,20 +19,21 @@ private:
     CUresult (*release_)(void*);
 };
 
-bool is_pinned_by_program(const void* data, std::size_t bytes) {
+}  // namespace
+
+KnownRange known_range_from(CUcontext context, CUdeviceptr address) {
     CUmemorytype type{};
     CUdeviceptr start = 0;
     std::size_t size = 0;
     std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
                           CU_POINTER_ATTRIBUTE_RANGE_SIZE};
     std::array<void*, 3> values{&type, &start, &size};
-    const auto address = reinterpret_cast<CUdeviceptr>(data);
-    return driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(), address) ==
-               CUDA_SUCCESS &&
-           type == CU_MEMORYTYPE_HOST && address >= start && address + bytes <= start + size;
+    const Current current(context);
+    check(driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(), address),
+          "describe a pointer");
+    if (type == CUmemorytype{} || address < start || address - start >= size) return {};
+    return {start + size - address, type == CU_MEMORYTYPE_HOST};
 }
-
-}  // namespace
 
 CudaMemory::CudaMemory(CUcontext context, CUdeviceptr pointer, Ownership ownership)
     : context_(context), ownership_(ownership) {
@@ -57,7 +58,9 @@ std::unique_ptr<HostMemory> allocate_pinned(CUcontext context, std::size_t bytes
 std::unique_ptr<Object> lock_pages(CUcontext context, const void* data, std::size_t bytes) {
     const Current current(context);
     void* const pointer = const_cast<void*>(data);
-    if (is_pinned_by_program(data, bytes)) return std::make_unique<PinnedMemory>(context, pointer, nullptr);
+    const KnownRange known = known_range_from(context, reinterpret_cast<CUdeviceptr>(data));
+    const bool is_pinned_by_program = known.is_host && bytes <= known.bytes;
+    if (is_pinned_by_program) return std::make_unique<PinnedMemory>(context, pointer, nullptr);
     // The second is for pages that the process may not write, such as a mapped file's.
     for (const unsigned access : {0, CU_MEMHOSTREGISTER_READ_ONLY}) {
         if (driver().cuMemHostRegister(pointer, bytes, CU_MEMHOSTREGISTER_PORTABLE | access) == CUDA_SUCCESS) {

@@ -24,6 +24,14 @@ inline CUdeviceptr address_of(const Place& place) {
     return place.memory->address + place.offset;
 }
 
+struct KnownRange {
+    std::size_t bytes = 0;
+    bool is_host = false;
+};
+
+/// The rest of the driver's allocation from `address` on; no bytes if it has none there.
+KnownRange known_range_from(CUcontext context, CUdeviceptr address);
+
 std::unique_ptr<HostMemory> allocate_pinned(CUcontext context, std::size_t bytes);
 std::unique_ptr<Object> lock_pages(CUcontext context, const void* data, std::size_t bytes);
 std::unique_ptr<MemoryHints> make_memory_hints(CUcontext context, CUdevice device);

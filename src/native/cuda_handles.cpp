@@ -1,4 +1,4 @@
-#include <array>
+
 #include <utility>
 
 #include "backends/cuda/context.hpp"
@@ -31,21 +31,11 @@ bool is_primary(CUcontext context, CUdevice device) {
 
 /// @throws InvalidArgument unless the driver has `bytes` of one allocation at `address`, for `context` to use.
 void check_cuda_range(const char* action, CUcontext context, CUdeviceptr address, std::size_t bytes) {
-    CUmemorytype type{};
-    CUdeviceptr start = 0;
-    std::size_t size = 0;
-    std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                          CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    std::array<void*, 3> values{&type, &start, &size};
-    const native_cuda::Current current(context);
-    native_cuda::check(driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(), address),
-                       "describe a pointer");
-    if (type == CUmemorytype{})
-        detail::refuse("{}: {:#x} is not memory that CUDA knows; pass a device pointer", action, address);
-    if (bytes > start + size - address) {
+    const std::size_t known = native_cuda::known_range_from(context, address).bytes;
+    if (known == 0) detail::refuse("{}: {:#x} is not memory that CUDA knows; pass a device pointer", action, address);
+    if (bytes > known)
         detail::refuse("{}: {} bytes were given, but the allocation has {} from there; pass a smaller count", action,
-                       bytes, start + size - address);
-    }
+                       bytes, known);
 }
 
 }  // namespace
