@@ -45,7 +45,7 @@ struct PrimitiveProblem {
     /// are not compared.
     void check_peer() const;
 
-    Work work(const std::function<void()>& run) const { return {.run = run, .amount = in.size()}; }
+    Work work(const std::function<void()>& run) const { return {.run = run}; }
 
     Primitive primitive;
     Queue queue;

@@ -14,12 +14,12 @@ using TableColumn = std::array<TableRow, 6>;
 // Scan and select keep their tile in local memory. There a run that is an odd multiple of 16 bytes meets no bank
 // conflicts.
 constexpr TableColumn nvidia_rows{{
-    {256, 128, 32, 4},   // sum
-    {256, 128, 32, 32},  // reduce
-    {256, 144, 80, 0},   // scan
-    {256, 176, 80, 0},   // select
-    {256, 16, 16, 0},    // transform
-    {512, 64, 32, 4},    // histogram
+    {256, 128, 32, 4},  // sum
+    {512, 64, 16, 32},  // reduce
+    {256, 144, 80, 0},  // scan
+    {256, 176, 80, 0},  // select
+    {256, 16, 16, 0},   // transform
+    {512, 64, 32, 4},   // histogram
 }};
 
 // A run fits the second-level cache, for the kernels that read it twice.
