@@ -1,5 +1,7 @@
 #include "core/grid.hpp"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <cstdint>
 #include <string>

@@ -1,5 +1,7 @@
 #include "rondo/image.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <utility>
 

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "core/access.hpp"
 #include "core/bound_arguments.hpp"
 #include "core/grid.hpp"

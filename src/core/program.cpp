@@ -1,5 +1,7 @@
 #include "rondo/program.hpp"
 
+#include <fmt/ranges.h>
+
 #include <utility>
 
 #include "core/access.hpp"

@@ -1,6 +1,7 @@
 #include "rondo/signature.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string_view>
 

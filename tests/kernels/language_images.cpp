@@ -1,6 +1,7 @@
 // The image functions, against values worked out from the standard.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

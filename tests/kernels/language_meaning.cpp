@@ -1,6 +1,7 @@
 // The same OpenCL C on every device, against values worked out from the standard.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

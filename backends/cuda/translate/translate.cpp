@@ -1,6 +1,7 @@
 #include "backends/cuda/translate/translate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -2,6 +2,7 @@
 // dealt with at each access.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

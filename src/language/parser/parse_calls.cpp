@@ -1,6 +1,7 @@
 // Calls: of the source's functions, of the standard's, and of the `__builtin_` forms that compilers add.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
