@@ -44,22 +44,6 @@ constexpr std::size_t max_banked_constant = 512;
 constexpr std::size_t constant_bank_size = 60 * std::size_t{1024};
 constexpr std::size_t max_block_threads = 1024;
 
-/// Enabling an unknown extension is the one thing that is only a warning here.
-void refuse_unknown_extensions(const language::Source& source) {
-    for (const language::Token& token : source.tokens) {
-        const std::string_view text = token.text;
-        if (token.kind != language::TokenKind::pragma || text.find("EXTENSION") == std::string_view::npos ||
-            !text.ends_with("enable")) {
-            continue;
-        }
-        const auto is_named = [&](std::string_view name) { return text.find(name) != std::string_view::npos; };
-        if (!std::ranges::any_of(supported_extensions, is_named)) {
-            source.fail(token.location,
-                        fmt::format("'#pragma {}' names an unknown extension, and -Werror is set", text));
-        }
-    }
-}
-
 std::vector<std::string> compiler_options(const language::Source& source) {
     std::vector<std::string> options = {"--std=c++20", "--device-as-default-execution-space", "--disable-warnings"};
     const bool relaxed = source.has_flag("-cl-fast-relaxed-math");
@@ -164,7 +148,6 @@ language::FeatureMacros feature_macros(int architecture) {
 }
 
 Translation translate(const language::Source& source) {
-    if (source.has_flag("-Werror") && !source.has_flag("-w")) refuse_unknown_extensions(source);
     const language::Unit unit = parse(source, language::ParseDepth::whole);
 
     Module module(source);
