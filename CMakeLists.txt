@@ -3,6 +3,7 @@ project(rondo VERSION 0.1.0 DESCRIPTION "Portable compute for video processing, 
 
 option(BUILD_SHARED_LIBS "Build Rondo as a shared library" ON)
 option(RONDO_WITH_CUDA "Build the CUDA back end where the CUDA Toolkit is found" ON)
+option(RONDO_WITH_FFMPEG "Build rondo::ffmpeg where FFmpeg's libraries are found" ON)
 option(RONDO_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(RONDO_BUILD_TESTS "Build the test suite" ${PROJECT_IS_TOP_LEVEL})
 option(RONDO_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

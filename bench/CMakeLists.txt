@@ -4,12 +4,19 @@
 #   *_peer.cpp      peers on other libraries, built with RONDO_BENCH_LIBRARY_PEERS
 #   *.cu            the same, built by nvcc where there is one
 #   *.cl, kernels/  text for bench::source
+#   area.cmake      finds and links the libraries of its peers
 option(RONDO_BENCH_LIBRARY_PEERS "Build the benchmarks' peers on CUB, cuSPARSE and Boost.Compute (slow)" ON)
 
 find_package(benchmark 1.6 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-file(GLOB nvcc_sources CONFIGURE_DEPENDS */*.cu)
+set(RONDO_BENCH_AREAS "*" CACHE STRING "The folders of bench/ to build")
+set(folders support ${RONDO_BENCH_AREAS})
+list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE source_patterns)
+list(TRANSFORM folders APPEND /*.cu OUTPUT_VARIABLE nvcc_patterns)
+list(TRANSFORM folders APPEND /area.cmake OUTPUT_VARIABLE script_patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${source_patterns})
+file(GLOB nvcc_sources CONFIGURE_DEPENDS ${nvcc_patterns})
+file(GLOB area_scripts CONFIGURE_DEPENDS ${script_patterns})
 file(GLOB kernel_files CONFIGURE_DEPENDS */*.cl */kernels/*)
 if(NOT RONDO_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "_cuda\\.cpp$")
@@ -48,3 +55,7 @@ if(RONDO_BENCH_LIBRARY_PEERS AND RONDO_HAS_CUDA AND CUDAToolkit_NVCC_EXECUTABLE 
     target_sources(rondo_bench PRIVATE $<TARGET_OBJECTS:rondo_bench_nvcc>)
     target_link_libraries(rondo_bench PRIVATE CUDA::cudart $<TARGET_NAME_IF_EXISTS:CUDA::cusparse>)
 endif()
+
+foreach(script IN LISTS area_scripts)
+    include(${script})
+endforeach()

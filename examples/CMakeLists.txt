@@ -1,5 +1,3 @@
-add_subdirectory(ring_buffer)
-
 # What the short examples share: their kernels' text, and how they end.
 file(GLOB kernel_files CONFIGURE_DEPENDS */*.cl */*.cu)
 list(FILTER kernel_files EXCLUDE REGEX "/ring_buffer/[^/]*$")
@@ -37,3 +35,10 @@ if(RONDO_HAS_CUDA)
         target_link_libraries(cublas_dot PRIVATE CUDA::cublas CUDA::cudart)
     endif()
 endif()
+
+# The examples that need more than this have a CMakeLists.txt of their own.
+file(GLOB longer_examples CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(script IN LISTS longer_examples)
+    cmake_path(GET script PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()

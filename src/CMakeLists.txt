@@ -1,5 +1,6 @@
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.cpp ${root}/backends/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/ffmpeg/[^/]*\\.cpp$")
 if(NOT RONDO_HAS_CUDA)
     # The translation to CUDA C++ is plain C++, and is built and tested everywhere.
     list(FILTER sources EXCLUDE REGEX "/backends/cuda/[^/]*\\.cpp$|/src/native/cuda[^/]*\\.cpp$")
@@ -48,4 +49,8 @@ target_link_libraries(rondo PUBLIC Threads::Threads PRIVATE ${private_libraries}
 if(RONDO_HAS_CUDA)
     # For <rondo/cuda.hpp>.
     target_include_directories(rondo SYSTEM INTERFACE "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
+endif()
+
+if(RONDO_HAS_FFMPEG AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ffmpeg/CMakeLists.txt)
+    add_subdirectory(ffmpeg)
 endif()

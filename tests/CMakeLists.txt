@@ -1,7 +1,15 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
 
-# Each folder is one top-level suite of the same name, and one CTest entry.
-set(areas language backends core stream native kernels algorithm programs)
+# Each of these folders is one top-level suite of the same name, and one CTest entry. Its area.cmake, if there is one,
+# adds what it alone needs.
+set(RONDO_TEST_AREAS "" CACHE STRING "The folders of tests/ to build (default: all)")
+set(areas language backends core stream native kernels algorithm video temporal ffmpeg lz4 programs faults)
+if(RONDO_TEST_AREAS)
+    set(areas ${RONDO_TEST_AREAS})
+endif()
+if(NOT RONDO_HAS_FFMPEG)
+    list(REMOVE_ITEM areas ffmpeg)
+endif()
 
 add_executable(rondo_tests)
 foreach(area support ${areas})
@@ -14,6 +22,7 @@ foreach(area support ${areas})
         # To give a binary for the cache, PoCL compiles every kernel once more.
         set_tests_properties(${area} PROPERTIES ENVIRONMENT RONDO_CACHE_DIR=off)
     endif()
+    include(${area}/area.cmake OPTIONAL)
 endforeach()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS *.cl *.cu)
 rondo_embed(rondo_tests NAMESPACE rondo::test BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})

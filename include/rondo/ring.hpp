@@ -1,7 +1,9 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -58,7 +60,11 @@ public:
     UntypedRing(const UntypedRing&) = default;
     UntypedRing& operator=(const UntypedRing&) = default;
 
+    using Upload = std::function<Event(const Queue&, const Buffer<std::byte>&)>;
+
     Event push(const HostView<const std::byte>& frame);
+    Event push_with(const Upload& upload);
+    bool can_push() const;
     std::optional<Event> try_push(const HostView<const std::byte>& frame);
     Buffer<std::byte> advance();
     void clear();
@@ -96,6 +102,16 @@ public:
     std::optional<Event> try_push(const HostView<const T>& frame) {
         return ring_.try_push(frame.template as<std::byte>());
     }
+    /// The same for a frame that takes pitched transfers, or several. `upload(queue, slot)` queues them on the queue
+    /// and into the whole slot that it is given, and returns the event of the last. If it throws, there is no new
+    /// frame.
+    template <std::invocable<const Queue&, const Buffer<T>&> Upload>
+    Event push_with(const Upload& upload) {
+        return ring_.push_with(
+            [&](const Queue& queue, const Buffer<std::byte>& slot) { return upload(queue, slot.as<T>()); });
+    }
+    /// Whether a push would return without waiting for the device.
+    bool can_push() const { return ring_.can_push(); }
     /// A new `ring[0]` of full size, for work on the ring's queue to write.
     Buffer<T> advance() { return ring_.advance().template as<T>(); }
     /// Forgets the frames. Work already queued is not affected.

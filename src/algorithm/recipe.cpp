@@ -5,26 +5,16 @@
 #include <utility>
 
 #include "algorithm/preamble.hpp"
-#include "embedded_files.hpp"
+#include "library/cache_key.hpp"
 #include "rondo/error.hpp"
 
 namespace rondo::algorithm {
 
 namespace {
 
-constexpr std::string_view algorithm_folder = "kernels/algorithm/";
-
-/// A cache key, built without formatting or allocation. Texts carry their length, so no two recipes share a key.
-class RecipeKey {
+class RecipeKey : public library::CacheKey {
 public:
-    RecipeKey() { append("rondo.algorithm"); }
-
-    void add(std::int64_t number) { append({reinterpret_cast<const char*>(&number), sizeof(number)}); }
-
-    void add(std::string_view text) {
-        add(std::ssize(text));
-        append(text);
-    }
+    using CacheKey::add;
 
     void add(const ElementType& type) {
         add(static_cast<std::int64_t>(type.data.size << 16 | type.data.lanes << 8 |
@@ -52,13 +42,6 @@ public:
             add(parameter.table ? 1 : 0);
         }
     }
-
-    std::string_view text() const { return {bytes_.data(), bytes_.size()}; }
-
-private:
-    void append(std::string_view text) { bytes_.append(text.data(), text.data() + text.size()); }
-
-    fmt::basic_memory_buffer<char, 1024> bytes_;
 };
 
 }  // namespace
@@ -75,7 +58,7 @@ Recipe& Recipe::define_constant(std::string_view name, std::int64_t value) {
             return *this;
         }
     }
-    constants_.push_back({name, value});
+    constants_.emplace_back(name, value);
     return *this;
 }
 
@@ -124,18 +107,11 @@ Program Recipe::compile(const Device& device) const {
     preamble.check_support(device.info());
 
     std::string source = preamble.source();
-    for (const Constant& constant : constants_) source += fmt::format("#define {} {}\n", constant.name, constant.value);
-    for (const Macro& macro : macros_) source += fmt::format("#define {} {}\n", macro.name, macro.text);
-    source += fmt::format("#include \"{}\"\n", file_);
 
-    BuildOptions options = preamble.options();
-    // Oclgrind cannot run what its own optimiser makes of returned structs and of 16-byte unions.
-    if (device.info().name.starts_with("Oclgrind")) options.flags += " -cl-opt-disable";
-    for (const auto& [path, text] : embedded_files()) {
-        if (path.starts_with(algorithm_folder)) options.headers.emplace(path.substr(algorithm_folder.size()), text);
-    }
+    for (const Macro& macro : macros_) source += fmt::format("#define {} {}\n", macro.name, macro.text);
     try {
-        return {device, source, options};
+        return library::build_file(device, fmt::format("algorithm/{}", file_), {constants_.data(), constants_.size()},
+                                   source, preamble.options());
     } catch (const CompileError&) {
         preamble.blame(device);
         throw;

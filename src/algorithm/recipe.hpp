@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "library/kernel_files.hpp"
 #include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
 #include "rondo/program.hpp"
@@ -83,10 +84,7 @@ public:
     const char* action() const { return action_; }
 
 private:
-    struct Constant {
-        std::string_view name;
-        std::int64_t value;
-    };
+    using Constant = library::Constant;
 
     struct Macro {
         std::string_view name;

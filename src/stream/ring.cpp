@@ -24,26 +24,19 @@ public:
 
     Event push(const HostView<const std::byte>& view) {
         slots_.check_fits("Ring::push", view.size());
-        for (const Event* event : blockers()) {
-            if (!event->ready()) event->wait();  // a callback of the queue may poll, but not wait
-        }
-        reclaim_next_slot(uploads_);
-
-        Frame frame{view.size(), queue_.mark(Timing::off)};
-        if (spare_ == 0) uploads_.wait(frame.earlier_work);
-        frame.upload = uploads_.upload(view, slots_.front(next_slot(), view.size()));
-        queue_.wait(frame.upload);
-        return add(std::move(frame)).upload;
+        return push(view.size(),
+                    [&](const Queue& queue, const Buffer<std::byte>& slot) { return queue.upload(view, slot); });
     }
 
     std::optional<Event> try_push(const HostView<const std::byte>& view) {
         slots_.check_fits("Ring::try_push", view.size());
-        for (const Event* event : blockers()) {
-            if (!event->ready()) return std::nullopt;
-        }
-        if (!loans_->is_free(next_slot())) return std::nullopt;
+        if (!can_push()) return std::nullopt;
         return push(view);
     }
+
+    Event push_with(const Upload& upload) { return push(slots_.frame_bytes(), upload); }
+
+    bool can_push() const { return std::ranges::all_of(blockers(), &Event::ready) && loans_->is_free(next_slot()); }
 
     Buffer<std::byte> advance() {
         reclaim_next_slot(queue_);
@@ -87,6 +80,20 @@ private:
         Event upload;
     };
 
+    template <class Fill>
+    Event push(std::size_t bytes, const Fill& fill) {
+        for (const Event* event : blockers()) {
+            if (!event->ready()) event->wait();  // a callback of the queue may poll, but not wait
+        }
+        reclaim_next_slot(uploads_);
+
+        Frame frame{bytes, queue_.mark(Timing::off)};
+        if (spare_ == 0) uploads_.wait(frame.earlier_work);
+        frame.upload = fill(uploads_, slots_.front(next_slot(), bytes));
+        queue_.wait(frame.upload);
+        return add(std::move(frame)).upload;
+    }
+
     std::size_t slot_of(std::size_t age) const { return (newest_ + slots_.count() - age) % slots_.count(); }
     std::size_t next_slot() const { return (newest_ + 1) % slots_.count(); }
 
@@ -127,6 +134,14 @@ Event UntypedRing::push(const HostView<const std::byte>& frame) {
 
 std::optional<Event> UntypedRing::try_push(const HostView<const std::byte>& frame) {
     return state_->try_push(frame);
+}
+
+Event UntypedRing::push_with(const Upload& upload) {
+    return state_->push_with(upload);
+}
+
+bool UntypedRing::can_push() const {
+    return state_->can_push();
 }
 
 Buffer<std::byte> UntypedRing::advance() {

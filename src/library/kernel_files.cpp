@@ -1,0 +1,39 @@
+#include "library/kernel_files.hpp"
+
+#include <fmt/format.h>
+
+#include <string>
+
+#include "embedded_files.hpp"
+#include "library/cache_key.hpp"
+
+namespace rondo::library {
+
+Program build_file(const Device& device, std::string_view file, std::span<const Constant> constants,
+                   std::string_view preamble, BuildOptions options) {
+    const std::size_t name_start = file.rfind('/') + 1;
+    std::string source(preamble);
+    for (const Constant& constant : constants) source += fmt::format("#define {} {}\n", constant.name, constant.value);
+    source += fmt::format("#include \"{}\"\n", file.substr(name_start));
+
+    // Oclgrind cannot run what its own optimiser makes of returned structs and of 16-byte unions.
+    if (device.info().name.starts_with("Oclgrind")) options.flags += " -cl-opt-disable";
+    const std::string folder = fmt::format("kernels/{}", file.substr(0, name_start));
+    for (const auto& [path, text] : embedded_files()) {
+        if (path.starts_with(folder)) options.headers.emplace(path.substr(folder.size()), text);
+    }
+    return {device, source, options};
+}
+
+Program cached_file(const Device& device, std::string_view file, std::span<const Constant> constants) {
+    CacheKey key;
+    key.add(file);
+    for (const Constant& constant : constants) {
+        key.add(constant.name);
+        key.add(constant.value);
+    }
+    const auto build = [&] { return build_file(device, file, constants); };
+    return Program::cached(device, key.text(), std::cref(build));
+}
+
+}  // namespace rondo::library

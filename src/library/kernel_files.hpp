@@ -1,0 +1,34 @@
+#pragma once
+
+// How the libraries build their kernels from the embedded files of kernels/.
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "rondo/program.hpp"
+
+namespace rondo::library {
+
+/// A macro with an integer value.
+struct Constant {
+    template <std::integral Value>
+    Constant(std::string_view macro, Value number) : name(macro), value(static_cast<std::int64_t>(number)) {}
+
+    std::string_view name;
+    std::int64_t value;
+};
+
+/// Builds `preamble` followed by `file` ("video/mean.cl"), which may include the other files of its folder by name.
+Program build_file(const Device& device, std::string_view file, std::span<const Constant> constants,
+                   std::string_view preamble = {}, BuildOptions options = {});
+
+/// The same with no preamble, from the device's cache after the first time. It allocates nothing then.
+Program cached_file(const Device& device, std::string_view file, std::span<const Constant> constants = {});
+
+inline Program cached_file(const Device& device, std::string_view file, std::initializer_list<Constant> constants) {
+    return cached_file(device, file, std::span(constants.begin(), constants.size()));
+}
+
+}  // namespace rondo::library
