@@ -3,5 +3,10 @@
 // Video frames, and operations on them.
 
 #include "rondo/rondo.hpp"
+#include "rondo/video/denoiser.hpp"
 #include "rondo/video/frame.hpp"
+#include "rondo/video/frame_ring.hpp"
+#include "rondo/video/measures.hpp"
+#include "rondo/video/scene.hpp"
+#include "rondo/video/temporal.hpp"
 #include "rondo/video/transfer.hpp"
