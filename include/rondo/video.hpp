@@ -4,6 +4,7 @@
 
 #include "rondo/rondo.hpp"
 #include "rondo/video/denoiser.hpp"
+#include "rondo/video/chain.hpp"
 #include "rondo/video/frame.hpp"
 #include "rondo/video/frame_ring.hpp"
 #include "rondo/video/measures.hpp"

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rondo/algorithm/op.hpp"
+#include "rondo/half.hpp"
+#include "rondo/queue.hpp"
+#include "rondo/video/chain_mapping.hpp"
+#include "rondo/video/chain_options.hpp"
+#include "rondo/video/frame.hpp"
+
+namespace rondo::video {
+
+namespace fusion {
+class State;
+struct Stage;
+}  // namespace fusion
+
+/// The inputs of a batch: a view of any contiguous range of DeviceFrame or ConstDeviceFrame.
+class FrameList {
+public:
+    template <std::convertible_to<std::span<const ConstDeviceFrame>> Frames>
+    FrameList(const Frames& frames) : constant_(frames) {}
+    template <std::convertible_to<std::span<const DeviceFrame>> Frames>
+    FrameList(const Frames& frames) : writable_(frames) {}
+
+    std::size_t size() const { return constant_.size() + writable_.size(); }
+    ConstDeviceFrame operator[](std::size_t index) const {
+        return constant_.empty() ? ConstDeviceFrame(writable_[index]) : constant_[index];
+    }
+
+private:
+    std::span<const ConstDeviceFrame> constant_;
+    std::span<const DeviceFrame> writable_;
+};
+
+/// Stages that turn one frame into another, fused into as few kernels as possible, usually one.
+///
+///     const Chain chain = Chain().letterbox(640, 640).convert(PixelFormat::rgb_planar_float).normalise(mean,
+///     deviation);
+///
+/// A chain never changes: each stage gives a longer one. Copies are cheap, and any number of threads and queues may run
+/// one at once. Nothing is rounded or subsampled between stages. A refused call throws InvalidArgument.
+class RONDO_API Chain {
+public:
+    /// No stages: it copies.
+    Chain();
+
+    // No move: a handle is never empty.
+    Chain(const Chain&) = default;
+    Chain& operator=(const Chain&) = default;
+
+    /// Keeps a part, which may start at any pixel.
+    [[nodiscard]] Chain crop(const Rectangle& part) const;
+    [[nodiscard]] Chain resize(std::size_t width, std::size_t height, const ResizeOptions& options = {}) const;
+    /// Resizes to the largest picture of the same shape that fits, and fills the rest. See `mapping`.
+    [[nodiscard]] Chain letterbox(std::size_t width, std::size_t height, const LetterboxOptions& options = {}) const;
+    /// Left and right change places.
+    [[nodiscard]] Chain flip_horizontally() const;
+    [[nodiscard]] Chain flip_vertically() const;
+    /// Clockwise; a negative number turns the other way.
+    [[nodiscard]] Chain turn(int quarter_turns) const;
+    /// Without `colour`, the matrix, range and siting stay those of the frame.
+    [[nodiscard]] Chain convert(PixelFormat pixels, const std::optional<Colour>& colour = std::nullopt) const;
+    /// `(value - mean) / deviation` for each of the first three components, where white is 1.
+    [[nodiscard]] Chain normalise(const std::array<float, 3>& mean, const std::array<float, 3>& deviation) const;
+    /// A Gaussian of `2 * radius + 1` taps each way. The radius is at most 255, and by default `3 * sigma` rounded up.
+    [[nodiscard]] Chain blur(double sigma, std::optional<std::size_t> radius = std::nullopt) const;
+    /// Replaces each pixel by the `float4` that `op` gives. It sees `float4 x`, which is R, G, B, A or Y, U, V, 1, with
+    /// U and V from -0.5 to 0.5 and the others from 0 to 1; and `float2 position` and `frame_size`, in pixels.
+    [[nodiscard]] Chain map(const Op& op) const;
+
+    /// The filter that moves chroma to the output's grid where no resize does. The default is bilinear.
+    [[nodiscard]] Chain with_chroma_filter(ResizeFilter filter) const;
+    /// The same chain with another value, of the same type, for the parameter `name` of its operators. The two share
+    /// their kernels and tables.
+    template <class Value>
+    [[nodiscard]] Chain with(const std::string& name, const Value& value) const {
+        return with_parameter(Op("").with(name, value));
+    }
+
+    /// What it makes of such a frame.
+    FrameFormat output_format(const FrameFormat& input) const;
+    Mapping mapping(const FrameFormat& input) const;
+    /// The launches that a run takes.
+    std::size_t kernel_count() const;
+
+    /// Compiles what frames of `pixels` need, whatever their size and colour; `prepare_batch` does so for batches.
+    ///
+    /// @throws CompileError for an operator that does not compile.
+    void prepare(const Device& device, PixelFormat pixels) const;
+    void prepare_batch(const Device& device, PixelFormat pixels) const;
+    /// Also makes the tables for this size and colour.
+    void prepare(const Device& device, const FrameFormat& input) const;
+
+    /// Queues the work. `output` must have `output_format(input.format())` and share no byte with `input`; the bytes
+    /// between its rows are not touched. For a size and colour seen before, it neither allocates nor waits.
+    void run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const;
+    /// A batch, in one launch. The inputs have one pixel format, and any sizes, pitches and colours.
+    void run(const Queue& queue, FrameList inputs, std::span<const DeviceFrame> outputs) const;
+    /// A batch into the front of `tensor`, as packed frames of one size, one after another: NCHW for planar RGB. `T`
+    /// is the type of the output's samples.
+    template <class T>
+        requires std::same_as<T, float> || std::same_as<T, half> || std::same_as<T, std::uint8_t> ||
+                 std::same_as<T, std::uint16_t>
+    void run(const Queue& queue, FrameList inputs, const Buffer<T>& tensor) const {
+        run_into_tensor(queue, inputs, tensor.template as<std::uint8_t>(), data_type_of<T>);
+    }
+
+private:
+    Chain then(const fusion::Stage& stage) const;
+    Chain with_parameter(const Op& holder) const;
+    void run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,
+                         const DataType& type) const;
+
+    std::shared_ptr<fusion::State> state_;
+    /// The values of the operators' parameters, which `with` changes.
+    std::vector<detail::OpParameter> parameters_;
+};
+
+}  // namespace rondo::video
