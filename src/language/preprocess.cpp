@@ -4,6 +4,7 @@
 
 #include <system_error>
 
+#include "language/preprocessor/disk.hpp"
 #include "language/preprocessor/preprocessor.hpp"
 #include "rondo/error.hpp"
 
@@ -16,7 +17,7 @@ Source preprocess(std::string_view text, const BuildOptions& options, const Feat
 Source preprocess_file(const std::filesystem::path& path, const BuildOptions& options, const FeatureMacros& features) {
     std::string text;
     try {
-        text = preprocessor::read_source_file(path);
+        text = preprocessor::disk::read(path);
     } catch (const std::system_error& error) {
         throw InvalidArgument(
             fmt::format("cannot read the kernel source '{}': {}", path.string(), error.code().message()));

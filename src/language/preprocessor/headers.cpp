@@ -1,13 +1,9 @@
 #include "language/preprocessor/headers.hpp"
 
-#include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
 #include <utility>
 
 #include "embedded_files.hpp"
+#include "language/preprocessor/disk.hpp"
 #include "language/preprocessor/limits.hpp"
 
 namespace rondo::language::preprocessor {
@@ -20,8 +16,7 @@ std::string embedded_header_key(const std::string& name) {
 }  // namespace
 
 std::string Origin::identity() const {
-    std::error_code ignored;
-    return store == Store::disk ? std::filesystem::canonical(name, ignored).string() : name;
+    return store == Store::disk ? disk::identity(name) : name;
 }
 
 Headers::Headers(const std::map<std::string, std::string>& in_memory, std::vector<std::filesystem::path> folders)
@@ -29,8 +24,7 @@ Headers::Headers(const std::map<std::string, std::string>& in_memory, std::vecto
 
 std::optional<Origin> Headers::find_in(Origin::Store store, const std::filesystem::path& path) const {
     if (store == Origin::Store::disk) {
-        std::error_code ignored;
-        if (std::filesystem::is_regular_file(path, ignored)) return Origin{store, path.string()};
+        if (disk::has_file(path)) return Origin{store, path.string()};
         return std::nullopt;
     }
     for (const std::string& name : {path.string(), path.lexically_normal().string()}) {
@@ -59,22 +53,9 @@ std::optional<Origin> Headers::find(const std::string& name, bool quoted, const 
 }
 
 std::string Headers::read(const Origin& origin) const {
-    if (origin.store == Origin::Store::disk) return read_source_file(origin.name);
+    if (origin.store == Origin::Store::disk) return disk::read(origin.name);
     if (origin.store == Origin::Store::memory) return in_memory_.at(origin.name).substr(0, max_source_bytes + 1);
     return std::string(embedded_files().at(embedded_header_key(origin.name)));
-}
-
-std::string read_source_file(const std::filesystem::path& path) {
-    const auto close = [](std::FILE* open) { std::fclose(open); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-    if (!file) throw std::system_error(errno, std::generic_category());
-    std::string text;
-    std::array<char, 16384> block{};
-    while (text.size() <= max_source_bytes && std::feof(file.get()) == 0) {
-        text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-        if (std::ferror(file.get()) != 0) throw std::system_error(errno, std::generic_category());
-    }
-    return text;
 }
 
 }  // namespace rondo::language::preprocessor

@@ -42,9 +42,4 @@ private:
     std::vector<std::filesystem::path> folders_;
 };
 
-/// The file's content. Reading stops soon after `max_source_bytes`.
-///
-/// @throws std::system_error if it cannot be read.
-std::string read_source_file(const std::filesystem::path& path);
-
 }  // namespace rondo::language::preprocessor
