@@ -8,7 +8,17 @@
 
 namespace rondo::backend::opencl {
 
-std::string EditedSource::print() const {
+constexpr std::size_t max_added_mebibytes = 16;
+
+EditedSource::EditedSource(const language::Source& source)
+    : source_(source), additions_(source, "the text added for the OpenCL driver", max_added_mebibytes) {}
+
+void EditedSource::insert_before(std::size_t token, std::string_view text) {
+    additions_.spend(source_.tokens.at(token).location, text.size());
+    inserted_[token].append(text) += ' ';
+}
+
+std::string EditedSource::print() {
     constexpr std::uint32_t max_blank_lines = 8;
     std::string text;
     std::optional<language::Location> current;
@@ -17,6 +27,7 @@ std::string EditedSource::print() const {
         const language::Location where = token.location;
         const auto start_line = [&] {
             const std::string file = language::preprocessor::quote(source_.files.at(where.file));
+            additions_.spend(where, file.size());
             text += fmt::format("\n#line {} {}\n", where.line, file);
         };
         if (current && current->file == where.file && where.line - current->line <= max_blank_lines) {

@@ -59,7 +59,8 @@ DataType data_type_of(const Type& type) {
     if (!type.is(TypeKind::number)) return {};
     static_assert(static_cast<int>(Scalar::int8) == static_cast<int>(ScalarType::int8) &&
                   static_cast<int>(Scalar::float64) == static_cast<int>(ScalarType::float64));
-    const Scalar scalar = type.scalar == Scalar::boolean ? Scalar::uint8 : type.scalar;
+    Scalar scalar = type.scalar == Scalar::boolean ? Scalar::uint8 : type.scalar;
+    if (type.is_enumeration && scalar == Scalar::uint32) scalar = Scalar::int32;  // As a host's enum most often is.
     return {static_cast<ScalarType>(scalar), type.lanes, type.size(), type.alignment()};
 }
 

@@ -107,6 +107,7 @@ enum Colour { red, green = 5, blue };
 CASE(conversions_and_sizes) {
     enum Colour colour = 5 + zero;
     CHECK(++colour == blue && sizeof(red) == 4);
+    CHECK(colour - 7 > 0 && blue - 7 < 0);
     int number = 7;
     void* untyped = &number;
     int* typed = untyped;

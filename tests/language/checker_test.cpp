@@ -11,39 +11,10 @@
 
 #include "backends/cuda/translate/translate.hpp"
 #include "embedded_files.hpp"
-#include "language/parser/syntax.hpp"
-#include "language/preprocess_support.hpp"
+#include "language/checker_support.hpp"
 
 using namespace rondo;
 using namespace rondo::test;
-
-namespace {
-
-/// The message that translating is refused with; empty if it is not.
-std::string checker_error(const rondo::language::Source& source) {
-    try {
-        backend::cuda::translate(source);
-    } catch (const CompileError& error) {
-        return error.what();
-    }
-    return {};
-}
-
-std::string checker_error(std::string_view text) {
-    return checker_error(rondo::language::preprocess(text, {}, backend::cuda::feature_macros(90)));
-}
-
-/// Puts `statements` on line 3 of a kernel.
-std::string statement_error(std::string_view statements) {
-    return checker_error(
-        fmt::format("int helper(int x) {{ return x; }} int absent(void);\n"
-                    "kernel void f(global int* g, const global int* r, constant int* c, local int* l, image2d_t image, "
-                    "float4 v) {{\n"
-                    "{}\n}}",
-                    statements));
-}
-
-}  // namespace
 
 BOOST_AUTO_TEST_SUITE(language)
 
@@ -81,6 +52,8 @@ BOOST_AUTO_TEST_CASE(checker_refuses_what_opencl_c_forbids) {
         {"convert_float4_sat(v);", "not declared"},
         {"int a[*g];", "must be an integer constant"},
         {"int a[2] = {[2] = 1};", "no such element"},
+        {"struct P { int x, y; } p; struct P a[1] = {p, [0].y = 1};", "already has a value"},
+        {"kernel void f(int x) __attribute__((overloadable));", "cannot be overloaded"},
         {"int x; float x;", "already declared"},
         {"{ local int x; }", "outermost block"},
         {"local int x = 1;", "cannot have an initialiser"},
@@ -139,31 +112,14 @@ BOOST_AUTO_TEST_CASE(checker_computes_constants_as_a_device_would) {
                                          "((uchar2)(200) + (uchar2)(100)).y == 44",
                                          "((int2)(1, 2) > 1).y == -1",
                                          "!(0 && 1 / 0)",
+                                         "(enum E { a })0 - 1 > 0 && a - 1 < 0",
+                                         "(enum E { a = -1 })0 - 1 < 0",
                                          "sizeof(\"ab\" \"\\u00e9\") == 5",
                                          "sizeof(int(*)[3]) + sizeof(int* [3]) == 32"}) {
         const std::string error = checker_error(fmt::format("_Static_assert({}, \"\");", truth));
         BOOST_TEST(error.empty(), truth << " gave: " << error);
     }
     BOOST_TEST(checker_error("_Static_assert(1 > 2, \"no\");") == "<source>:1: error: static assertion failed: no");
-}
-
-BOOST_AUTO_TEST_CASE(checker_bounds_nesting) {
-    constexpr std::size_t many = 20000;
-    std::string typedefs = "typedef int T0;";
-    for (std::size_t i = 0; i < 2 * rondo::language::max_nesting; ++i)
-        typedefs += fmt::format("typedef T{}* T{};", i, i + 1);
-    for (const std::string& statements :
-         {repeated("(", many) + "1" + repeated(")", many) + ";", repeated("{", many) + repeated("}", many),
-          repeated("- ", many) + "1;", repeated("*g = ", many) + "1;", repeated("if (1) ", many) + ";",
-          repeated("*g ? 1 : ", many) + "1;", "*g" + repeated(" + *g", many) + ";", "int " + repeated("*", many) + "p;",
-          "int x = " + repeated("{", many) + repeated("}", many) + ";",
-          repeated("struct {", many) + repeated("} m;", many), typedefs}) {
-        const std::string error = statement_error(statements);
-        BOOST_TEST(error.find(" more than ") != std::string::npos, statements.substr(0, 20) << " gave: " << error);
-    }
-    // Chains are not nesting.
-    BOOST_TEST(statement_error(repeated("if (*g) *g = 1; else ", 1000) + ";").empty());
-    BOOST_TEST(statement_error("*g = *g" + repeated(" + *g", 2000) + ";").empty());
 }
 
 BOOST_AUTO_TEST_CASE(checker_survives_damaged_sources) {

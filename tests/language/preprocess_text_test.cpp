@@ -102,6 +102,7 @@ BOOST_AUTO_TEST_CASE(conditionals) {
     BOOST_TEST(preprocessed("#if 0\na\n#if 1/0\n#else\nb\n#endif\n#elif 1\nc\n#elif 1/0\nd\n#else\ne\n#endif X") ==
                "c");
     BOOST_TEST(preprocessed("#define F(a) [a]\nF(\n#ifdef F\n1\n#else\n2\n#endif\n)") == "[ 1 ]");
+    BOOST_TEST(preprocessed("#if 0\n#elifdef A\na\n#elifndef A\nb\n#else\nc\n#endif") == "b");
     BOOST_TEST(preprocessed("#define A B\n#define HAS defined(A) && !defined B\n#if HAS\nyes\n#endif") == "yes");
     BOOST_TEST(preprocessed("#ifndef __has_include\n#define __has_include(x) 0\n#endif\n__has_include(a)") == "0");
     for (const char* expression :

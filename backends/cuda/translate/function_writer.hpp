@@ -38,6 +38,8 @@ private:
     Value read(const Place& place);
     Value write(const Place& place, const Value& value);
     Value update(const language::Expression& expression, bool result_is_used);
+    /// For what a work-item holds, or copies at once.
+    void check_object_size(const language::Type& type, language::Location where) const;
     Value temporary(const language::Type& type);
 
     // write_expressions.cpp
@@ -81,7 +83,5 @@ bool keeps_restrict(Module& module, const language::Function& function, const la
 
 /// The alignment that a variable is given.
 std::size_t storage_alignment(const language::Variable& variable);
-
-std::string line_directive(const language::Source& source, language::Location where);
 
 }  // namespace rondo::backend::cuda

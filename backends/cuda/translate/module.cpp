@@ -17,6 +17,8 @@ using language::TypeKind;
 
 namespace {
 
+constexpr std::size_t max_text_mebibytes = 16;
+
 const Type& innermost_element(const Type& type) {
     return type.is(TypeKind::array) ? innermost_element(*type.element) : type;
 }
@@ -30,16 +32,32 @@ bool is_placed_naturally(const Field& field) {
 
 }  // namespace
 
+Module::Module(const language::Source& source)
+    : source_(source), text_(source, "the translation to CUDA", max_text_mebibytes) {}
+
+std::string Module::line(language::Location where, std::string_view code) {
+    where_ = where;
+    const std::string file = string_literal(source_.files.at(where.file));
+    text_.spend(where, file.size() + code.size());
+    return fmt::format("#line {} {}\n{}\n", std::max(where.line, 1U), file, code);
+}
+
 std::string Module::type_name(const Type& type) {
+    std::string name = spell_type(type);
+    text_.spend(where_, name.size());
+    return name;
+}
+
+std::string Module::spell_type(const Type& type) {
     switch (type.kind) {
         case TypeKind::number:
             if (!type.is_vector()) return std::string(scalar_name(type.scalar));
             return fmt::format("vec<{}, {}>", scalar_name(type.scalar), type.lanes);
         case TypeKind::pointer:
-            return type.element->is(TypeKind::nothing) ? "u8*" : type_name(*type.element) + "*";
+            return type.element->is(TypeKind::nothing) ? "u8*" : spell_type(*type.element) + "*";
         case TypeKind::array:
             // C++ has no arrays without elements.
-            return fmt::format("array<{}, {}>", type_name(*type.element),
+            return fmt::format("array<{}, {}>", spell_type(*type.element),
                                std::max<std::size_t>(type.length.value_or(1), 1));
         case TypeKind::record:
             if (named_records_.insert(type.record).second) records_.push_back(type.record);
@@ -57,8 +75,9 @@ std::string Module::type_name(const Type& type) {
 std::string Module::string_object(const std::string& bytes) {
     const auto [entry, is_new] = string_names_.try_emplace(bytes, fmt::format("string{}", string_names_.size()));
     if (is_new) {
-        objects_and_helpers_ +=
-            fmt::format("static __device__ const char {}[] = {};\n", entry->second, string_literal(bytes));
+        const std::string literal = string_literal(bytes);
+        text_.spend(where_, literal.size());
+        objects_and_helpers_ += fmt::format("static __device__ const char {}[] = {};\n", entry->second, literal);
     }
     return entry->second;
 }
@@ -84,6 +103,7 @@ Value Module::through_helper(const Type& result, const Values& arguments,
     }
     const std::string definition =
         fmt::format("({}) -> {} {{ {} }}", fmt::join(declarations, ", "), type_name(result), body(parameters));
+    text_.spend(where_, definition.size());  // Also for one that is there, as making it took the time.
     const auto [entry, is_new] = helper_names_.try_emplace(definition, fmt::format("helper{}", helper_names_.size()));
     if (is_new) objects_and_helpers_ += fmt::format("__forceinline__ auto {}{}\n", entry->second, definition);
     return {fmt::format("{}({})", entry->second, joined(arguments)), result};

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/budget.hpp"
 #include "language/parser/syntax.hpp"
 
 namespace rondo::backend::cuda {
@@ -30,9 +31,12 @@ struct FunctionTraits {
 /// when it is first asked for.
 class Module {
 public:
-    explicit Module(const language::Source& source) : source_(source) {}
+    explicit Module(const language::Source& source);
 
     const language::Source& source() const { return source_; }
+
+    /// `code`, on a line that NVRTC takes to be at `where`. An error of a limit is placed at the last of these.
+    std::string line(language::Location where, std::string_view code);
 
     /// The C++ type. It has no qualifiers or address spaces, and `void*` is a pointer to bytes.
     std::string type_name(const language::Type& type);
@@ -66,10 +70,13 @@ public:
     std::string declarations();
 
 private:
+    std::string spell_type(const language::Type& type);
     std::string convert_scalar(const Value& value, const language::Type& type);
     void define_record(const language::Record& record, std::string& text);
 
     const language::Source& source_;
+    language::Budget text_;
+    language::Location where_{0, 1};
     std::vector<const language::Record*> records_;
     std::set<const language::Record*> named_records_;
     std::set<const language::Record*> defined_records_;

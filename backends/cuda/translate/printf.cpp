@@ -28,9 +28,11 @@ std::optional<std::string> known_text(const Expression& pointer) {
     if (!pointer.is(ExpressionKind::decay)) return std::nullopt;
     const Expression& array = pointer.operand();
     std::string text = array.text;
+    if (array.type.element->size() != 1 || array.type.element->is_aggregate()) return std::nullopt;
     if (array.is(ExpressionKind::variable) && array.variable->initializer != nullptr) {
         for (const Expression* element : array.variable->initializer->operands) {
-            text += element != nullptr && !element->values.empty() ? static_cast<char>(element->values[0]) : '\0';
+            if (element == nullptr || element->values.empty()) break;
+            text += static_cast<char>(element->values[0]);
         }
     } else if (!array.is(ExpressionKind::string)) {
         return std::nullopt;

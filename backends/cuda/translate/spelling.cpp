@@ -24,6 +24,12 @@ std::string plain_identifier(std::string_view name) {
     return plain;
 }
 
+/// A name that is unique by its prefix and number. The start of the user's name is there for the reader.
+std::string numbered_name(std::string_view prefix, std::size_t number, std::string_view name) {
+    constexpr std::size_t max_kept = 32;
+    return fmt::format("{}{}_{}", prefix, number, plain_identifier(name.substr(0, max_kept)));
+}
+
 std::string real_literal(std::uint64_t lane, Scalar scalar) {
     if (scalar == Scalar::float16) return fmt::format("f16{{{:#x}}}", lane);
     const bool is_float = scalar == Scalar::float32;
@@ -51,19 +57,19 @@ std::string_view scalar_name(Scalar scalar) {
 }
 
 std::string variable_name(const language::Variable& variable) {
-    return fmt::format("v{}_{}", variable.id, plain_identifier(variable.name));
+    return numbered_name("v", variable.id, variable.name);
 }
 
 std::string function_name(const language::Function& function) {
-    return fmt::format("fn{}_{}", function.id, plain_identifier(function.name));
+    return numbered_name("fn", function.id, function.name);
 }
 
 std::string record_name(const language::Record& record) {
-    return fmt::format("r{}_{}", record.id, plain_identifier(record.tag));
+    return numbered_name("r", record.id, record.tag);
 }
 
 std::string field_name(const language::Record& record, std::size_t index) {
-    return fmt::format("m{}_{}", index, plain_identifier(record.fields[index].name));
+    return numbered_name("m", index, record.fields[index].name);
 }
 
 std::string lane_literal(std::uint64_t lane, Scalar scalar) {

@@ -70,20 +70,19 @@ std::string write_statics(Module& module) {
     while (const Variable* variable = module.next_static()) {
         const std::size_t size = variable->type.size();
         const std::size_t alignment = storage_alignment(*variable);
-        const std::string line = line_directive(module.source(), variable->location);
         const std::string declaration =
             fmt::format("__align__({}) {} {}", alignment, module.type_name(variable->type), variable_name(*variable));
         const std::string value = FunctionWriter(module).evaluate(*variable->initializer).text;
         if (holds_addresses(*variable->initializer)) {
             // Not const: NVRTC makes invalid code where it reads an address from a table while compiling.
             plain += fmt::format("extern __device__ {};\n", declaration);
-            with_addresses += fmt::format("{}__device__ {} = {};\n", line, declaration, value);
+            with_addresses += module.line(variable->location, fmt::format("__device__ {} = {};", declaration, value));
             continue;
         }
         const bool is_banked = size <= max_banked_constant && banked + size + alignment <= constant_bank_size;
         if (is_banked) banked += size + alignment;
-        plain += fmt::format("{}static {} const {} = {};\n", line, is_banked ? "__constant__" : "__device__",
-                             declaration, value);
+        const std::string_view space = is_banked ? "__constant__" : "__device__";
+        plain += module.line(variable->location, fmt::format("static {} const {} = {};", space, declaration, value));
     }
     return plain + with_addresses;
 }
@@ -129,9 +128,10 @@ std::string write_entry(Module& module, const Function& kernel, const Signature&
         }
     }
     if (!signature.uses_groups) start += " if (cl_is_padding(item)) return;";
-    return fmt::format("{}extern \"C\" __global__ void {}{}({}IN_PLACE const range_piece piece) {{ {} {}({}); }}\n",
-                       line_directive(module.source(), kernel.location), bounds, entry_name(kernel.name), declarations,
-                       start, function_name(kernel), fmt::join(arguments, ", "));
+    const std::string head = fmt::format("extern \"C\" __global__ void {}{}({}IN_PLACE const range_piece piece)",
+                                         bounds, entry_name(kernel.name), declarations);
+    return module.line(kernel.location, fmt::format("{} {{ {} {}({}); }}", head, start, function_name(kernel),
+                                                    fmt::join(arguments, ", ")));
 }
 
 }  // namespace

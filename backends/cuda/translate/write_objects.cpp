@@ -24,6 +24,7 @@ namespace {
 
 constexpr std::size_t widest_word = 8;
 constexpr std::size_t widest_access = 16;
+constexpr std::size_t max_object_kibibytes = 512;  // All the private memory that CUDA has for a thread.
 
 /// The alignment that the generated code would assume of `type`.
 std::size_t assumed_alignment(const Type& type) {
@@ -98,6 +99,7 @@ Value FunctionWriter::object(const Expression& expression) {
             return {lane_of(vector, expression.values[0]).text, type};
         }
         case ExpressionKind::compound_literal: {
+            check_object_size(type, expression.location);
             const Value storage = temporary(type);
             return {fmt::format("({} = {})", storage.text, evaluate(expression.operand()).text), type};
         }
@@ -143,6 +145,7 @@ Value FunctionWriter::pick_lanes(const Value& vector, const std::vector<std::uin
 FunctionWriter::Place FunctionWriter::place_of(const Expression& expression) {
     const bool picks_lanes = expression.is(ExpressionKind::swizzle) && !is_one_plain_lane(expression);
     const Expression& whole = picks_lanes ? expression.operand() : expression;
+    check_object_size(whole.type, whole.location);
     Place place{.object = object(whole), .type = expression.type};
     place.object.type = whole.type;
     if (picks_lanes) place.lanes = expression.values;
@@ -209,6 +212,14 @@ Value FunctionWriter::update(const Expression& expression, bool result_is_used) 
     steps.push_back(write(target, evaluate(expression.operand(2))).text);
     if (gives_old_value) steps.push_back(old_value.text);
     return {steps.size() == 1 ? steps[0] : fmt::format("({})", fmt::join(steps, ", ")), expression.type};
+}
+
+void FunctionWriter::check_object_size(const Type& type, language::Location where) const {
+    if (type.size() <= max_object_kibibytes << 10) return;
+    module_.source().fail(where,
+                          fmt::format("'{}' has {} bytes, and a work-item cannot hold more than {} KiB; keep the "
+                                      "data in a buffer, and use it in parts",
+                                      spelling(type), type.size(), max_object_kibibytes));
 }
 
 Value FunctionWriter::temporary(const Type& type) {

@@ -27,10 +27,6 @@ bool is_half_scalar(const Type& type) {
 
 }  // namespace
 
-std::string line_directive(const language::Source& source, language::Location where) {
-    return fmt::format("#line {} {}\n", std::max(where.line, 1U), string_literal(source.files.at(where.file)));
-}
-
 bool keeps_restrict(Module& module, const language::Function& function, const Type& parameter) {
     if (!parameter.is(TypeKind::pointer) || !parameter.qualifiers.is_restrict) return false;
     // NVRTC moves accesses through such a pointer across barriers, which only data that nobody writes can bear.
@@ -51,6 +47,7 @@ std::string FunctionWriter::write_function(const language::Function& function) {
     std::vector<std::string> parameters;
     for (const Variable* parameter : function.parameters) {
         const Type& type = parameter->type;
+        check_object_size(type, parameter->location);
         const bool is_restrict = keeps_restrict(module_, function, type);
         parameters.push_back(fmt::format("{}{} {}", module_.type_name(type), is_restrict ? " __restrict__" : "",
                                          variable_name(*parameter)));
@@ -59,9 +56,10 @@ std::string FunctionWriter::write_function(const language::Function& function) {
     if (traits_.needs_work_item) parameters.emplace_back("work_item item");
     std::string_view inlining = must_inline ? "__forceinline__" : "inline";
     if (function.noinline && !function.is_kernel) inlining = "__noinline__";
-    return fmt::format("{}static {} {} {}({}) {{ {}\n{}}}\n", line_directive(module_.source(), function.location),
-                       inlining, module_.type_name(function.result), function_name(function),
-                       fmt::join(parameters, ", "), fmt::join(temporaries_, ""), code_);
+    const std::string head =
+        fmt::format("static {} {} {}({}) {{ {}", inlining, module_.type_name(function.result), function_name(function),
+                    fmt::join(parameters, ", "), fmt::join(temporaries_, ""));
+    return module_.line(function.location, head) + code_ + "}\n";
 }
 
 void FunctionWriter::write_statement(const Statement& statement) {
@@ -116,6 +114,7 @@ void FunctionWriter::write_braced(const Statement& statement) {
 void FunctionWriter::write_declaration(const Variable& variable) {
     if (is_program_wide(variable)) return;
     const Type& type = variable.type;
+    check_object_size(type, variable.location);
     const std::string name = variable_name(variable);
     std::string code = fmt::format("{}{} {}", type.qualifiers.space == AddressSpace::local ? "__shared__ " : "",
                                    module_.type_name(type), name);
@@ -199,7 +198,7 @@ std::string FunctionWriter::assembly_input(const Expression& input, const std::s
 }
 
 void FunctionWriter::write_line(language::Location where, const std::string& code) {
-    code_.append(line_directive(module_.source(), where)).append(code).append("\n");
+    code_ += module_.line(where, code);
 }
 
 }  // namespace rondo::backend::cuda

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "language/parser/syntax.hpp"
+#include "language/parser/operator.hpp"
 #include "language/parser/types.hpp"
 
 namespace rondo::language {

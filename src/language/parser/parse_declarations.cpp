@@ -186,6 +186,7 @@ void Parser::initialize(Variable& variable) {
     if (variable.is_static && !is_known_before_run(*initializer)) {
         source_.fail(variable.location, fmt::format("the initialiser of '{}' is not a constant", variable.name));
     }
+    if (variable.is_static) constants_.spend(variable.location, variable.type.size());
     variable.initializer = initializer;
 }
 
@@ -195,6 +196,7 @@ void Parser::initialize_tolerantly(Variable& variable) {
     try {
         initialize(variable);
     } catch (const CompileError&) {
+        if (memory_.is_spent() || constants_.is_spent()) throw;
         tokens_.rewind(begin);
     }
     while (!tokens_.at(",") && !tokens_.at(";")) tokens_.skip_group();
@@ -232,6 +234,7 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
                                                           .id = unit_.functions.size(),
                                                           .result = declarator.type.unqualified()});
         symbol.functions.push_back(function);
+        check_list_length(symbol.functions.size(), "a function", "overloads");
     }
     if (body_.function != nullptr) innermost_scope().symbols[declarator.name] = symbol;
 
@@ -243,14 +246,15 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
     function->overloadable |= attributes.overloadable;
     function->noinline |= attributes.noinline;
     if (attributes.group_size) function->required_group_size = attributes.group_size;
+    if (symbol.functions.size() > 1 && (function->is_kernel || symbol.functions.front()->is_kernel)) {
+        refuse("was declared with other parameters, and a kernel cannot be overloaded");
+    }
     if (function->is_kernel) check_kernel(*function);
     return *function;
 }
 
 void Parser::define_function(Function& function, const Declarator& declarator) {
-    const auto same_kernel = [&](const Function* other) { return other->is_kernel && other->definition; };
-    if (function.definition ||
-        (function.is_kernel && std::ranges::any_of(find_symbol(declarator.name)->functions, same_kernel))) {
+    if (function.definition) {
         source_.fail(declarator.location, fmt::format("the function '{}' is already defined", function.name));
     }
     const std::size_t outline = unit_.outlines.size() - 1;

@@ -10,11 +10,6 @@
 #include "language/parser/parser.hpp"
 
 namespace rondo::language {
-namespace {
-
-constexpr std::size_t max_type_size = std::size_t{1} << 40;
-
-}  // namespace
 
 Parser::Declarator Parser::parse_declarator(const Specifiers& specifiers) {
     Declarator declarator{.location = tokens_.location(), .type = specifiers.type, .attributes = specifiers.attributes};
@@ -26,6 +21,9 @@ Parser::Declarator Parser::parse_declarator(const Specifiers& specifiers) {
     parse_attributes(declarator.attributes);
     apply_vector_attributes(declarator);
     for (Derivation& step : steps) derive(declarator, std::move(step));
+    // `typeof(&x)` adds to a type with no derivation.
+    check_type_limits(declarator.type, declarator.location);
+    memory_.spend(declarator.location, sizeof(Declarator) + sizeof(Symbol) + sizeof(Type) * declarator.type.links());
     return declarator;
 }
 
@@ -34,6 +32,7 @@ std::vector<Parser::Derivation> Parser::parse_derivations(Declarator& declarator
     std::vector<Derivation> steps;
     parse_attributes(declarator.attributes);
     while (tokens_.accept("*")) {
+        check_type_depth(steps.size(), tokens_.location());
         Derivation& pointer = steps.emplace_back();
         do {
             parse_attributes(declarator.attributes);
@@ -54,6 +53,7 @@ std::vector<Parser::Derivation> Parser::parse_derivations(Declarator& declarator
     // Suffixes bind from the right, and before what the parentheses held.
     const auto pointers = static_cast<std::ptrdiff_t>(steps.size());
     while (tokens_.at("[") || tokens_.at("(")) {
+        check_type_depth(steps.size() + inner.size(), tokens_.location());
         steps.push_back(tokens_.at("[") ? parse_array_suffix() : parse_parameter_list());
     }
     std::reverse(steps.begin() + pointers, steps.end());
@@ -87,6 +87,7 @@ Parser::Derivation Parser::parse_parameter_list() {
                 break;
             }
             function.parameters.variables.push_back(parse_parameter(outline));
+            check_list_length(outline.parameters.size(), "a function", "parameters");
         } while (tokens_.accept(","));
     }
     outline.parameter_list.end = tokens_.position();
@@ -152,10 +153,14 @@ void Parser::apply_vector_attributes(Declarator& declarator) const {
     type.lanes = static_cast<std::uint8_t>(lanes);
 }
 
-void Parser::check_type_limits(const Type& type, Location where) const {
-    if (type.depth() > max_nesting) {
+void Parser::check_type_depth(std::size_t depth, Location where) const {
+    if (depth > max_nesting) {
         source_.fail(where, fmt::format("this type is nested more than {} levels deep; flatten it", max_nesting));
     }
+}
+
+void Parser::check_type_limits(const Type& type, Location where) const {
+    check_type_depth(type.depth(), where);
     if (type.size() > max_type_size) {
         source_.fail(where, fmt::format("this type is larger than the limit of {} bytes", max_type_size));
     }

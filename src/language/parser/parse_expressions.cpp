@@ -10,38 +10,6 @@
 namespace rondo::language {
 namespace {
 
-struct BinaryOperator {
-    Operator op;
-    int precedence;
-};
-
-std::optional<BinaryOperator> binary_operator(std::string_view text) {
-    constexpr auto operators = std::to_array<BinaryOperator>({
-        {Operator::logical_or, 1},
-        {Operator::logical_and, 2},
-        {Operator::bit_or, 3},
-        {Operator::bit_xor, 4},
-        {Operator::bit_and, 5},
-        {Operator::equal, 6},
-        {Operator::not_equal, 6},
-        {Operator::less, 7},
-        {Operator::greater, 7},
-        {Operator::less_equal, 7},
-        {Operator::greater_equal, 7},
-        {Operator::shift_left, 8},
-        {Operator::shift_right, 8},
-        {Operator::add, 9},
-        {Operator::subtract, 9},
-        {Operator::multiply, 10},
-        {Operator::divide, 10},
-        {Operator::remainder, 10},
-    });
-    for (const BinaryOperator& candidate : operators) {
-        if (spelling(candidate.op) == text) return candidate;
-    }
-    return std::nullopt;
-}
-
 bool is_measure(std::string_view word) {
     return word == "sizeof" || word == "vec_step" || word == "_Alignof" || word == "__alignof__" || word == "__alignof";
 }

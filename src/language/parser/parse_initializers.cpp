@@ -12,7 +12,8 @@
 namespace rondo::language {
 namespace {
 
-constexpr std::size_t max_initialized_elements = std::size_t{1} << 24;
+/// What an element costs that an initialiser reaches or passes over: its place in a list that grows, and its text.
+constexpr std::size_t slot_bytes = 32;
 
 std::size_t element_count(const Type& aggregate) {
     if (aggregate.is(TypeKind::record)) return aggregate.record->fields.size();
@@ -205,7 +206,15 @@ void Parser::enter_element(std::vector<Slot>& path) {
         earlier = outer.operands[slot.position];
     }
     Expression* inner = typing_.make(ExpressionKind::aggregate, type.unqualified(), tokens_.location());
-    if (earlier != nullptr && earlier->is(ExpressionKind::aggregate)) *inner = *earlier;
+    if (earlier != nullptr) {
+        // Compilers differ in whether the rest of the earlier value stays.
+        if (!earlier->is(ExpressionKind::aggregate)) {
+            source_.fail(tokens_.location(),
+                         "this initialises a part of what already has a value; assign it afterwards");
+        }
+        memory_.spend(tokens_.location(), sizeof(Node), earlier->operands.size());
+        *inner = *earlier;
+    }
     set_element(slot, inner);
     path.push_back({inner, 0});
 }
@@ -220,17 +229,24 @@ void Parser::set_element(const Slot& slot, Node element) {
         aggregate.operands = {element};
         return;
     }
-    if (slot.position >= max_initialized_elements) {
-        source_.fail(element->location,
-                     fmt::format("an initialiser can reach only the first {} elements", max_initialized_elements));
+    if (slot.position >= aggregate.operands.size()) {
+        memory_.spend(element->location, slot_bytes, slot.position - aggregate.operands.size() + 1);
+        aggregate.operands.resize(slot.position + 1);
     }
-    if (slot.position >= aggregate.operands.size()) aggregate.operands.resize(slot.position + 1);
     aggregate.operands[slot.position] = element;
+}
+
+void Parser::spend_on_copy(const Expression& initializer, Location where) {
+    memory_.spend(where, sizeof(Expression) + slot_bytes * initializer.operands.size());
+    for (const Node part : initializer.operands) {
+        if (part != nullptr) spend_on_copy(*part, where);
+    }
 }
 
 Parser::Node Parser::initial_value(Node given, const Type& type) {
     if (type.is(TypeKind::record) && given->is(ExpressionKind::variable) && given->variable->is_static &&
         given->variable->initializer != nullptr) {
+        spend_on_copy(*given->variable->initializer, given->location);
         given = given->variable->initializer;
     }
     if (!type.is(TypeKind::array)) return typing_.assigned(given, type, "in an initialiser");

@@ -26,6 +26,7 @@ unsigned statement_height(const Statement& statement) {
 }  // namespace
 
 Statement* Parser::new_statement(StatementKind kind, Location where) {
+    memory_.spend(where, sizeof(Statement));
     return &unit_.statements.emplace_back(Statement{.kind = kind, .location = where});
 }
 
@@ -172,6 +173,7 @@ const Statement* Parser::parse_if() {
     Statement* chain = new_statement(StatementKind::if_chain, tokens_.location());
     while (tokens_.accept("if")) {
         chain->expressions.push_back(parse_condition());
+        check_list_length(chain->expressions.size(), "an 'else if' chain", "branches");
         chain->children.push_back(parse_substatement());
         if (!tokens_.accept("else")) return chain;
     }

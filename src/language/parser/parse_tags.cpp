@@ -50,6 +50,7 @@ Type Parser::parse_record() {
     Tag unnamed;
     Tag* tag = name != nullptr ? find_tag(*name, keyword.text, defines || tokens_.at(";")) : nullptr;
     if (tag == nullptr) {
+        memory_.spend(keyword.location, sizeof(Record) + sizeof(Tag));
         Record& record = unit_.records.emplace_back();
         record.id = unit_.records.size();
         record.is_union = keyword.text == "union";
@@ -69,6 +70,7 @@ Type Parser::parse_record() {
     if (record.complete) source_.fail(keyword.location, fmt::format("'{}' is already defined", spelling(tag->type)));
     parse_attributes(attributes);
     record.fields = std::move(parsed.fields);
+    record.members = parsed.members;
     record.lay_out(attributes.packed, attributes.alignment, pack_limit);
     check_type_limits(tag->type, keyword.location);
     return tag->type;
@@ -106,6 +108,8 @@ void Parser::add_field(Record& record, const Declarator& declarator) {
     if (type.qualifiers.space != AddressSpace::private_memory) refuse("cannot have an address space of its own");
     if (!declarator.name.empty() && !record.path_to(declarator.name).empty()) refuse("is declared twice");
     if (!record.fields.empty() && !record.fields.back().type.is_complete()) refuse("follows an array without a size");
+    record.members += 1 + (declarator.name.empty() ? type.record->members : 0);
+    check_list_length(record.members, "a struct or union", "members");
     record.fields.push_back({.name = std::string(declarator.name),
                              .type = type,
                              .packed = declarator.attributes.packed,
@@ -130,6 +134,7 @@ Type Parser::parse_enum() {
         std::uint64_t value = values.empty() ? 0 : values.back() + 1;
         if (tokens_.accept("=")) value = parse_integer_constant("an enumerator's value")->values[0];
         values.push_back(value);
+        memory_.spend(enumerator.location, sizeof(Symbol));
         const Scalar scalar = enum_scalar({value}, sizeof(std::int32_t), false);
         declare(enumerator.text, enumerator.location,
                 {.enumerator = typing_.integer(scalar, enumerator.location, value)});
@@ -137,7 +142,9 @@ Type Parser::parse_enum() {
     tokens_.expect("}");
     parse_attributes(attributes);
 
-    Type type = Type::number(enum_scalar(values, attributes.packed ? 1 : sizeof(std::int32_t), attributes.packed));
+    // As in Clang, the type is unsigned unless a value is negative, though each enumerator is an int.
+    Type type = Type::number(enum_scalar(values, attributes.packed ? 1 : sizeof(std::int32_t), true));
+    type.is_enumeration = true;
     type.stated_alignment = static_cast<std::uint32_t>(attributes.alignment);
     if (name != nullptr) innermost_scope().tags[name->text] = {keyword.text, type};
     return type;

@@ -39,7 +39,14 @@ Unit parse(const Source& source, ParseDepth depth) {
 }
 
 Parser::Parser(const Source& source, ParseDepth depth, Unit& unit)
-    : source_(source), depth_(depth), unit_(unit), tokens_(source), typing_(source, unit), scopes_(1) {}
+    : source_(source),
+      depth_(depth),
+      unit_(unit),
+      memory_(source, "the parsed source", max_unit_mebibytes),
+      constants_(source, "the constant data", max_constant_mebibytes),
+      tokens_(source),
+      typing_(source, unit, memory_),
+      scopes_(1) {}
 
 void Parser::parse_unit() {
     while (!tokens_.at_end()) {
@@ -59,6 +66,11 @@ Parser::Nested::Nested(Parser& parser) : parser_(parser) {
                             fmt::format("the source is nested more than {} levels deep; flatten it", max_nesting));
     }
     ++parser.nesting_;
+}
+
+void Parser::check_list_length(std::size_t length, std::string_view owner, std::string_view what) const {
+    if (length <= max_list_length) return;
+    source_.fail(tokens_.location(), fmt::format("{} has more than {} {}; split it", owner, max_list_length, what));
 }
 
 bool Parser::is_keyword(std::string_view word) {

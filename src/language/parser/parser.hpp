@@ -142,7 +142,7 @@ private:
         Parser& parser_;
     };
 
-    // parser.cpp: names and pragmas.
+    // parser.cpp: names, pragmas and limits.
     Scope& innermost_scope() { return scopes_.front(); }
     Scope& file_scope() { return scopes_.back(); }
     static bool is_keyword(std::string_view word);
@@ -154,6 +154,8 @@ private:
     /// Acts on the pragmas passed since the last call. Returns what they ask of a loop that follows.
     std::optional<std::size_t> apply_pragmas();
     void apply_pack_pragma(const std::vector<std::string_view>& words);
+    /// The error is "`owner` has more than ... `what`".
+    void check_list_length(std::size_t length, std::string_view owner, std::string_view what) const;
     std::optional<std::size_t> unroll_count(const std::vector<std::string_view>& words) const;
 
     // parse_specifiers.cpp
@@ -185,6 +187,7 @@ private:
     Variable* parse_parameter(FunctionOutline& outline);
     void derive(Declarator& declarator, Derivation step);
     void apply_vector_attributes(Declarator& declarator) const;
+    void check_type_depth(std::size_t depth, Location where) const;
     void check_type_limits(const Type& type, Location where) const;
     Type parse_type_name();
 
@@ -210,6 +213,8 @@ private:
     void parse_element(std::vector<Slot>& path);
     void enter_element(std::vector<Slot>& path);
     void set_element(const Slot& slot, Node element);
+    /// Pays for one more use of an initialiser, which back ends write out each time.
+    void spend_on_copy(const Expression& initializer, Location where);
     Node initial_value(Node given, const Type& type);
 
     // parse_expressions.cpp
@@ -266,6 +271,8 @@ private:
     const Source& source_;
     ParseDepth depth_;
     Unit& unit_;
+    Budget memory_;
+    Budget constants_;
     TokenCursor tokens_;
     Typing typing_;
     std::deque<Scope> scopes_;  ///< The innermost first.

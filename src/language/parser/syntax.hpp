@@ -13,53 +13,15 @@
 #include <vector>
 
 #include "language/outline.hpp"
+#include "language/parser/limits.hpp"
+#include "language/parser/operator.hpp"
 #include "language/parser/types.hpp"
 #include "language/source.hpp"
 
 namespace rondo::language {
 
-/// How deep brackets, statements, declarators and types may lie inside one another.
-constexpr unsigned max_nesting = 256;
-/// How long a chain of operators and conversions, each applied to the result of the last, may be.
-constexpr unsigned max_expression_height = 2048;
-
 struct Expression;
 struct Statement;
-
-enum class Operator : std::uint8_t {
-    add,
-    subtract,
-    multiply,
-    divide,
-    remainder,
-    shift_left,
-    shift_right,
-    bit_and,
-    bit_or,
-    bit_xor,
-    less,
-    greater,
-    less_equal,
-    greater_equal,
-    equal,
-    not_equal,
-    logical_and,
-    logical_or,
-    negate,
-    complement,
-    logical_not,
-};
-
-constexpr std::string_view spelling(Operator op) {
-    constexpr std::array<std::string_view, 21> names = {"+", "-",  "*",  "/",  "%",  "<<", ">>", "&", "|", "^", "<",
-                                                        ">", "<=", ">=", "==", "!=", "&&", "||", "-", "~", "!"};
-    return names[static_cast<std::size_t>(op)];
-}
-
-/// Whether `op` gives a truth value: 1 or 0 for scalars, -1 or 0 in each lane of a vector.
-constexpr bool gives_truth(Operator op) {
-    return (op >= Operator::less && op <= Operator::logical_or) || op == Operator::logical_not;
-}
 
 struct Variable {
     std::string name;

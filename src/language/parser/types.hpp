@@ -68,7 +68,8 @@ struct Type {
     Qualifiers qualifiers;  ///< An array's are those of its elements.
     ImageShape shape = ImageShape::image2d;
     ImageAccess access = ImageAccess::read_only;
-    bool device_sized = false;            ///< Written as `size_t` or its like, which a kernel cannot take.
+    bool device_sized = false;  ///< Written as `size_t` or its like, which a kernel cannot take.
+    bool is_enumeration = false;
     std::uint32_t stated_alignment = 0;   ///< From a typedef's `aligned`, or 0.
     std::optional<std::size_t> length;    ///< Of an array, if known.
     std::shared_ptr<const Type> element;  ///< Of an array, or what a pointer points to.
@@ -94,6 +95,8 @@ struct Type {
 
     /// How many types lie inside one another here. A pointer to a record ends the count.
     std::size_t depth() const;
+    /// The length of the chain of `element`.
+    std::size_t links() const { return element == nullptr ? 0 : element->links() + 1; }
     std::size_t size() const;
     std::size_t alignment() const;
 };
@@ -114,6 +117,7 @@ struct Record {
     bool is_union = false;
     bool complete = false;
     std::vector<Field> fields;
+    std::size_t members = 0;  ///< With those of its anonymous members.
     std::size_t depth = 1;
     std::size_t size = 0;
     std::size_t alignment = 1;

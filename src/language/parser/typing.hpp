@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "language/budget.hpp"
 #include "language/parser/syntax.hpp"
 #include "language/source.hpp"
 
@@ -16,13 +17,13 @@ class Typing {
 public:
     using Node = const Expression*;
 
-    Typing(const Source& source, Unit& unit) : source_(source), unit_(unit) {}
+    Typing(const Source& source, Unit& unit, Budget& memory) : source_(source), unit_(unit), memory_(memory) {}
 
     /// The state of FP_CONTRACT for the operations made from now on.
     bool may_contract() const { return may_contract_; }
     void set_may_contract(bool allowed) { may_contract_ = allowed; }
 
-    /// A node with no checks but that of its height.
+    /// A node with no checks but those of the limits.
     Expression* make(ExpressionKind kind, Type type, Location where, std::vector<Node> operands = {});
     Node constant(Type type, Location where, std::vector<std::uint64_t> values);
     Node integer(Scalar scalar, Location where, std::uint64_t value);
@@ -88,6 +89,7 @@ private:
 
     const Source& source_;
     Unit& unit_;
+    Budget& memory_;
     bool may_contract_ = true;
 };
 

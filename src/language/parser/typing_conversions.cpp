@@ -55,6 +55,7 @@ std::string_view conversion_advice(const Type& from, const Type& to) {
 }  // namespace
 
 Expression* Typing::make(ExpressionKind kind, Type type, Location where, std::vector<Node> operands) {
+    memory_.spend(where, sizeof(Expression) + sizeof(Type) * type.links() + sizeof(Node) * operands.size());
     Expression& node = unit_.expressions.emplace_back();
     node.kind = kind;
     node.type = std::move(type);
@@ -74,6 +75,7 @@ Expression* Typing::make(ExpressionKind kind, Type type, Location where, std::ve
 }
 
 Typing::Node Typing::constant(Type type, Location where, std::vector<std::uint64_t> values) {
+    memory_.spend(where, sizeof(std::uint64_t), values.size());
     Expression* node = make(ExpressionKind::constant, std::move(type), where);
     node->values = std::move(values);
     return node;

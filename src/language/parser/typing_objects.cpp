@@ -66,6 +66,7 @@ Typing::Node Typing::variable(const Variable& named, Location where) {
 }
 
 Typing::Node Typing::string(std::string bytes, Location where) {
+    memory_.spend(where, bytes.size());
     const Type character = Type::number(Scalar::int8).qualified({.space = AddressSpace::constant});
     Expression* node = make(ExpressionKind::string, Type::array_of(character, bytes.size() + 1), where);
     node->text = std::move(bytes);

@@ -6,7 +6,7 @@
 
 namespace rondo::language::preprocessor {
 
-/// Evaluates the expression of the `#if` at `where`, in which macros and `defined` have been replaced.
-bool evaluate_condition(std::span<const Lexeme> expression, Location where);
+/// Evaluates the expression of the `#if` at `where` in `source`. Its macros and `defined` have been replaced.
+bool evaluate_condition(const Source& source, std::span<const Lexeme> expression, Location where);
 
 }  // namespace rondo::language::preprocessor

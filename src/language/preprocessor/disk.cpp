@@ -1,5 +1,7 @@
 #include "language/preprocessor/disk.hpp"
 
+#include <fcntl.h>
+
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -21,8 +23,12 @@ std::string identity(const std::filesystem::path& path) {
 }
 
 std::string read(const std::filesystem::path& path) {
+    // Opening a pipe that nothing writes to would wait for ever. Reading one gives its end at once.
+    const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) throw std::system_error(errno, std::generic_category());
+    fcntl(descriptor, F_SETFL, 0);
     const auto close = [](std::FILE* open) { std::fclose(open); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+    const std::unique_ptr<std::FILE, decltype(close)> file(fdopen(descriptor, "rb"), close);
     if (!file) throw std::system_error(errno, std::generic_category());
     std::string text;
     std::array<char, 16384> block{};
@@ -30,6 +36,7 @@ std::string read(const std::filesystem::path& path) {
         text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
         if (std::ferror(file.get()) != 0) throw std::system_error(errno, std::generic_category());
     }
+    if (text.empty() && std::filesystem::is_fifo(path)) throw std::system_error(ENODATA, std::generic_category());
     return text;
 }
 

@@ -15,7 +15,7 @@ std::string identity(const std::filesystem::path& path);
 
 /// The file's content. Reading stops soon after `max_source_bytes`.
 ///
-/// @throws std::system_error if it cannot be read.
+/// @throws std::system_error if it cannot be read, or is a pipe that gives nothing.
 std::string read(const std::filesystem::path& path);
 
 }  // namespace rondo::language::preprocessor::disk

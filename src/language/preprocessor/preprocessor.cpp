@@ -195,7 +195,8 @@ private:
             file.conditionals.push_back({directive.where, active, active || !file.active()});
             return true;
         }
-        if (directive.name != "elif" && directive.name != "else" && directive.name != "endif") return false;
+        const bool is_elif = directive.name == "elif" || directive.name == "elifdef" || directive.name == "elifndef";
+        if (!is_elif && directive.name != "else" && directive.name != "endif") return false;
         if (file.conditionals.empty()) directive.fail("has no #if before it");
         if (directive.name == "endif") {
             file.conditionals.pop_back();
@@ -210,8 +211,8 @@ private:
     }
 
     bool holds(const Directive& directive) {
-        if (directive.name == "ifdef") return is_defined(directive.macro_name().text);
-        if (directive.name == "ifndef") return !is_defined(directive.macro_name().text);
+        if (directive.name.ends_with("ifdef")) return is_defined(directive.macro_name().text);
+        if (directive.name.ends_with("ifndef")) return !is_defined(directive.macro_name().text);
         Lexemes line(directive.operands.begin(), directive.operands.end());
         macros_.expand_condition(line);
         Lexemes expression;
@@ -228,7 +229,7 @@ private:
             }
         }
         if (expression.size() > max_tokens) directive.fail(fmt::format("has more than {} tokens", max_tokens));
-        return evaluate_condition(expression, directive.where);
+        return evaluate_condition(result_, expression, directive.where);
     }
 
     static const std::string& take_defined_operand(const Directive& directive, std::span<const Lexeme>& rest) {
@@ -377,7 +378,9 @@ private:
             throw Fault{where, "_Pragma needs one string in parentheses"};
         }
         const Lexemes words = lex(unquote(call[2].text), where);
-        if (!words.empty()) result_.tokens.push_back(pragma_token(words, where));
+        if (words.empty()) return;
+        count_line(words);
+        result_.tokens.push_back(pragma_token(words, where));
     }
 
     Source& result_;
