@@ -1,0 +1,51 @@
+#pragma once
+
+extern "C" {
+#include <libavutil/mastering_display_metadata.h>
+#include <libavutil/pixfmt.h>
+#include <libavutil/rational.h>
+}
+
+#include <cstdint>
+#include <optional>
+
+namespace rondo::ffmpeg {
+
+enum class FieldOrder : std::uint8_t { progressive, top_first, bottom_first };
+
+/// How a frame is to be shown: first mirrored left to right, then turned.
+struct Orientation {
+    bool mirrored = false;
+    double clockwise_degrees = 0;  ///< From 0 up to 360.
+
+    friend bool operator==(const Orientation&, const Orientation&) = default;
+};
+
+/// What a file says of a frame besides its pixels. A Reader gives it, and a Writer takes it.
+struct Properties {
+    /// In units of `time_base` seconds. A duration of 0 is one frame of `frame_rate`.
+    std::int64_t timestamp = 0;
+    std::int64_t duration = 0;
+    AVRational time_base{1, 25};
+    /// The stream's nominal rate. With 0, the duration gives it, or else a frame lasts one unit.
+    AVRational frame_rate{0, 1};
+
+    AVRational pixel_aspect{0, 1};  ///< Width over height; 0 if unknown.
+    FieldOrder field_order = FieldOrder::progressive;
+    Orientation orientation;
+
+    AVColorPrimaries primaries = AVCOL_PRI_UNSPECIFIED;
+    AVColorTransferCharacteristic transfer = AVCOL_TRC_UNSPECIFIED;
+    /// The file's own tags for the frame's video::Colour, "unspecified" too. A Writer stores each while it is true of
+    /// the frame, and otherwise the frame's colour.
+    std::optional<AVColorSpace> matrix;
+    std::optional<AVColorRange> range;
+    std::optional<AVChromaLocation> siting;
+
+    std::optional<AVMasteringDisplayMetadata> mastering_display;
+    std::optional<AVContentLightMetadata> content_light;
+
+    double seconds() const { return static_cast<double>(timestamp) * av_q2d(time_base); }
+};
+
+}  // namespace rondo::ffmpeg

@@ -1,0 +1,112 @@
+#pragma once
+
+// FFmpeg's objects with owners, and its errors as exceptions.
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
+}
+
+#include <algorithm>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "core/refuse.hpp"
+
+namespace rondo::ffmpeg {
+
+using detail::refuse;
+
+template <auto Free>
+struct FreeWith {
+    template <class T>
+    void operator()(T* object) const {
+        if constexpr (std::is_invocable_v<decltype(Free), T**>) {
+            Free(&object);
+        } else {
+            Free(object);
+        }
+    }
+};
+
+using OwnedFrame = std::unique_ptr<AVFrame, FreeWith<av_frame_free>>;
+using OwnedPacket = std::unique_ptr<AVPacket, FreeWith<av_packet_free>>;
+using OwnedCodec = std::unique_ptr<AVCodecContext, FreeWith<avcodec_free_context>>;
+using OwnedBuffer = std::unique_ptr<AVBufferRef, FreeWith<av_buffer_unref>>;
+
+/// The result of one of FFmpeg's allocations. @throws OutOfMemory for null.
+template <class T>
+T* allocated(T* object) {
+    if (object == nullptr) throw OutOfMemory("FFmpeg is out of host memory");
+    return object;
+}
+
+inline OwnedFrame new_frame() {
+    return OwnedFrame(allocated(av_frame_alloc()));
+}
+
+inline OwnedPacket new_packet() {
+    return OwnedPacket(allocated(av_packet_alloc()));
+}
+
+inline std::string error_text(int status) {
+    char text[AV_ERROR_MAX_STRING_SIZE]{};
+    av_strerror(status, text, sizeof text);
+    return text;
+}
+
+/// Throws `Failure` with `action` and FFmpeg's reason if `status` is an error.
+template <class Failure = Error>
+void check_status(int status, std::string_view action) {
+    if (status == AVERROR(ENOMEM)) refuse<OutOfMemory>("{}: {}", action, error_text(status));
+    if (status < 0) refuse<Failure>("{}: {}", action, error_text(status));
+}
+
+class Dictionary {
+public:
+    Dictionary() = default;
+    Dictionary(const Dictionary&) = delete;
+    Dictionary& operator=(const Dictionary&) = delete;
+    ~Dictionary() { av_dict_free(&entries_); }
+
+    void set(const std::string& key, const std::string& value) {
+        check_status(av_dict_set(&entries_, key.c_str(), value.c_str(), 0), "setting an option");
+    }
+    /// Null if there is none.
+    const char* first_key() const {
+        const AVDictionaryEntry* entry = av_dict_get(entries_, "", nullptr, AV_DICT_IGNORE_SUFFIX);
+        return entry != nullptr ? entry->key : nullptr;
+    }
+    /// For a call that takes out the options that it knows.
+    AVDictionary** address() { return &entries_; }
+
+private:
+    AVDictionary* entries_ = nullptr;
+};
+
+/// With the prefix, FFmpeg takes no part of the path for a protocol.
+inline std::string file_url(const std::filesystem::path& path) {
+    return "file:" + path.string();
+}
+
+inline std::span<AVStream* const> streams_of(const AVFormatContext& container) {
+    return {container.streams, container.nb_streams};
+}
+
+inline bool is_positive(AVRational number) {
+    return number.num > 0 && number.den > 0;
+}
+
+template <class T>
+bool is_one_of(const T& value, std::initializer_list<std::type_identity_t<T>> values) {
+    return std::ranges::find(values, value) != values.end();
+}
+
+}  // namespace rondo::ffmpeg

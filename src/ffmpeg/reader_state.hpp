@@ -1,0 +1,31 @@
+#pragma once
+
+#include <deque>
+
+#include "ffmpeg/converter.hpp"
+#include "ffmpeg/decoder.hpp"
+#include "rondo/ffmpeg/reader.hpp"
+#include "rondo/host_pool.hpp"
+
+namespace rondo::ffmpeg {
+
+struct Reader::State {
+    State(const Queue& frame_queue, const std::filesystem::path& path, const ReaderOptions& options);
+
+    std::optional<DecodedFrame> read();
+    void wait_for_queue();
+    void check_ending() const;
+    video::ConstHostFrame converted(const AVFrame& frame);
+
+    Queue queue;
+    std::size_t held_frames;
+    Demuxer demuxer;
+    Decoder decoder;
+    Converter converter;
+    std::optional<HostPool<std::uint8_t>> converted_frames;
+    std::deque<Event> work_on_frames;
+    std::optional<Properties> last_properties;
+    std::size_t frames_read = 0;
+};
+
+}  // namespace rondo::ffmpeg
