@@ -75,10 +75,10 @@ using ConstHostFrame = Frame<HostView<const std::uint8_t>>;
 using DeviceFrame = Frame<Buffer<std::uint8_t>>;
 using ConstDeviceFrame = Frame<Buffer<const std::uint8_t>>;
 
-extern template class Frame<HostView<std::uint8_t>>;
-extern template class Frame<HostView<const std::uint8_t>>;
-extern template class Frame<Buffer<std::uint8_t>>;
-extern template class Frame<Buffer<const std::uint8_t>>;
+extern template class RONDO_API Frame<HostView<std::uint8_t>>;
+extern template class RONDO_API Frame<HostView<const std::uint8_t>>;
+extern template class RONDO_API Frame<Buffer<std::uint8_t>>;
+extern template class RONDO_API Frame<Buffer<const std::uint8_t>>;
 
 /// Allocates a frame of `FrameLayout::aligned(format)`, not initialised.
 RONDO_API DeviceFrame allocate_frame(const Device& device, const FrameFormat& format);
