@@ -1,0 +1,74 @@
+// How frames reach these kernels. The host's side is frame_arguments.hpp.
+#include <rondo/frame_window.cl>
+
+#define INLINE static inline __attribute__((always_inline))
+
+#define FRAME_OF(Byte, name)                                                                   \
+    global Byte *name##_0, ulong name##_pitch_0, global Byte *name##_1, ulong name##_pitch_1, \
+        global Byte *name##_2, ulong name##_pitch_2
+#define FRAME(name) FRAME_OF(uchar, name)
+#define CONST_FRAME(name) FRAME_OF(const uchar, name)
+#define WINDOW(name)                                                                             \
+    global const uchar *restrict name##_frames, WindowIndex name##_index, ulong name##_0,        \
+        ulong name##_pitch_0, ulong name##_1, ulong name##_pitch_1, ulong name##_2, ulong name##_pitch_2
+
+#define OF_PLANE(name, plane) ((plane) == 0 ? name##_0 : (plane) == 1 ? name##_1 : name##_2)
+#define PITCH(name, plane) OF_PLANE(name##_pitch, plane)
+// A frame's row, as a pointer; a window's, as bytes from the start of any of its frames.
+#define ROW(name, plane, y) (OF_PLANE(name, plane) + (y) * PITCH(name, plane))
+#define WINDOW_FRAME(name, offset) (name##_frames + window_frame_start(name##_index, offset))
+
+typedef struct {
+    int plane;
+    int offset;  // sample x of a row is at offset + x * step
+    int step;
+    int width;
+    int height;
+} Component;
+
+typedef struct {
+    Component at[4];
+    int count;
+    int bits;
+    int shift;  // the unused bits below a value
+} Components;
+
+// Planes or components, one below the other in the range.
+typedef struct {
+    int widths[4];
+    int ends[4];
+    int count;
+    int width;
+    int height;
+} Stack;
+
+// A run-time index would move a kernel's argument from registers to memory.
+#define OF_PART(array, part) ((part) == 0 ? array[0] : (part) == 1 ? array[1] : (part) == 2 ? array[2] : array[3])
+
+typedef struct {
+    int part;
+    int x;
+    int y;
+    int width;  // of the part
+    int height;
+} Place;
+
+// Where a work-item lies in a stack. Below the stack, the width is 0.
+INLINE Place place_in(Stack stack) {
+    const int row = get_global_id(1);
+    Place place;
+    place.part = (row >= stack.ends[0]) + (row >= stack.ends[1]) + (row >= stack.ends[2]);
+    const int top = place.part == 0 ? 0 : OF_PART(stack.ends, place.part - 1);
+    place.x = get_global_id(0);
+    place.y = row - top;
+    place.width = row < stack.height ? OF_PART(stack.widths, place.part) : 0;
+    place.height = OF_PART(stack.ends, place.part) - top;
+    return place;
+}
+
+INLINE int sum_of_lanes(int16 lanes) {
+    const int8 eight = lanes.lo + lanes.hi;
+    const int4 four = eight.lo + eight.hi;
+    const int2 two = four.lo + four.hi;
+    return two.x + two.y;
+}

@@ -1,0 +1,176 @@
+#include "rondo/video/denoiser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "algorithm/results.hpp"
+#include "core/refuse.hpp"
+#include "library/kernel_files.hpp"
+#include "video/temporal/frame_arguments.hpp"
+
+namespace rondo::video {
+
+namespace {
+
+constexpr std::size_t cell_side = 4;
+constexpr std::size_t cell_samples = cell_side * cell_side;
+constexpr std::size_t noise_probes = 256;
+/// Each of four components has an estimate over space and one over time.
+constexpr std::size_t noise_estimates = 8;
+/// The kernels' code values, which have 16 bits, in one of 8.
+constexpr double fine_per_code_value = 256;
+
+/// Each component in cells, with a border of one cell.
+Stack cells_of(const Components& components) {
+    Stack cells;
+    for (const Components::One& one : std::span(components.at).first(components.count)) {
+        cells.add(pieces(one.width, cell_side) + 2, pieces(one.height, cell_side) + 2);
+    }
+    return cells;
+}
+
+/// The passes of kernels/video/temporal/denoise.cl, and their memory, for one format and queue.
+class DenoisePasses {
+public:
+    DenoisePasses(const Queue& queue, const FrameFormat& format, std::optional<double> sigma)
+        : queue_(queue),
+          format_(format),
+          components_(format),
+          cells_(cells_of(components_)),
+          range_(padded_range(queue.device(), cells_.width, cells_.height)),
+          estimates_noise_(!sigma),
+          transfers_(library::cached_file(queue.device(), "video/temporal/cells.cl",
+                                          {{"SAMPLE_BYTES", pixel_info(format.pixels).sample_bytes}})),
+          filters_(library::cached_file(queue.device(), "video/temporal/denoise.cl", {{"PROBES", noise_probes}})),
+          frames_{allocate(cell_samples), allocate(cell_samples), allocate(cell_samples)},
+          past_(allocate(cell_samples)),
+          past_variances_(allocate(1)),
+          mismatches_(allocate(4)),
+          blended_(allocate(cell_samples)),
+          variances_(allocate(1)),
+          noise_(allocate(4 * cell_samples).as<std::int16_t>()),
+          probes_(queue.device(), noise_estimates * noise_probes),
+          sigmas_(queue.device(), noise_estimates) {
+        queue_.fill(sigmas_, static_cast<std::int32_t>(std::lround(sigma.value_or(0) * fine_per_code_value)));
+    }
+
+    bool serves(const FrameWindow& window) const { return window.queue() == queue_ && window.format() == format_; }
+
+    void run(const FrameWindow& window, bool has_past, const DeviceFrame& out) {
+        const int ahead = std::min(window.index().latest, static_cast<int>(frames_.size()) - 1);
+        gather(window, ahead, has_past);
+        // With no frame ahead, the one before the present is still in the last place.
+        if (estimates_noise_) estimate_noise(frames_[ahead == 0 && has_past ? frames_.size() - 1 : ahead]);
+
+        const Buffer<std::uint16_t>& next = frames_[std::min(ahead, 1)];
+        const Buffer<std::uint16_t>& second = frames_[ahead];
+        queue_.launch(filters_.kernel("compare"), range_, cells_, sigmas_, frames_[0], has_past ? past_ : frames_[0],
+                      next, second, mismatches_);
+        queue_.launch(filters_.kernel("blend"), range_, cells_, sigmas_, mismatches_, frames_[0], next, second, ahead,
+                      has_past ? 1 : 0, past_, past_variances_, blended_, variances_);
+        queue_.launch(filters_.kernel("find_noise"), range_, cells_, sigmas_, blended_, variances_, noise_);
+        queue_.launch(transfers_.kernel("scatter"), range_,
+                      FrameArguments(out, components_, cells_, blended_, noise_).list());
+    }
+
+    std::vector<double> sigmas() const {
+        std::array<std::int32_t, noise_estimates> estimates{};
+        algorithm::read_result(queue_, sigmas_.as<std::byte>(), estimates.data());
+        std::vector<double> result(components_.count);
+        for (std::size_t i = 0; i < std::min<std::size_t>(result.size(), 3); ++i) {
+            result[i] = std::min(estimates[2 * i], estimates[2 * i + 1]) / fine_per_code_value;
+        }
+        return result;
+    }
+
+private:
+    Buffer<std::uint16_t> allocate(std::size_t per_cell) const {
+        return {queue_.device(), per_cell * cells_.width * cells_.height};
+    }
+
+    /// Brings the present frame and those ahead into `frames_`. Each is converted once.
+    void gather(const FrameWindow& window, int ahead, bool has_past) {
+        std::rotate(frames_.begin(), frames_.begin() + 1, frames_.end());
+        for (int offset = has_past ? last_ahead_ : 0; offset <= ahead; ++offset) {
+            queue_.launch(transfers_.kernel("gather"), range_,
+                          FrameArguments(window, offset, components_, cells_, frames_[offset]).list());
+        }
+        last_ahead_ = ahead;
+    }
+
+    void estimate_noise(const Buffer<std::uint16_t>& other) const {
+        const Device& device = queue_.device();
+        queue_.launch(filters_.kernel("probe_noise"), padded_range(device, noise_probes, components_.count),
+                      components_, cells_, frames_[0], other, other == frames_[0] ? 0 : 1, probes_);
+        queue_.launch(filters_.kernel("choose_sigmas"), padded_range(device, noise_probes, noise_estimates),
+                      2 * components_.count, probes_, sigmas_);
+    }
+
+    const Queue queue_;
+    const FrameFormat format_;
+    const Components components_;
+    const Stack cells_;
+    const Range range_;
+    const bool estimates_noise_;
+    const Program transfers_;
+    const Program filters_;
+
+    std::array<Buffer<std::uint16_t>, denoise_window.size()> frames_;  ///< By offset.
+    int last_ahead_ = 0;
+    const Buffer<std::uint16_t> past_;
+    const Buffer<std::uint16_t> past_variances_;
+    const Buffer<std::uint16_t> mismatches_;
+    const Buffer<std::uint16_t> blended_;
+    const Buffer<std::uint16_t> variances_;
+    const Buffer<std::int16_t> noise_;
+    const Buffer<std::int32_t> probes_;
+    const Buffer<std::int32_t> sigmas_;
+};
+
+}  // namespace
+
+class Denoiser::State {
+public:
+    explicit State(const DenoiseOptions& options) : options_(options) {}
+
+    void run(const FrameWindow& window, const DeviceFrame& out) {
+        if (!passes_ || !passes_->serves(window)) {
+            passes_ = std::make_unique<DenoisePasses>(window.queue(), window.format(), options_.sigma);
+            previous_.reset();
+        }
+        if (out.empty()) return;
+        const bool has_past = previous_ && window.follows(*previous_);
+        previous_.reset();  // a run that fails leaves no past to build on
+        passes_->run(window, has_past, out);
+        previous_ = window;
+    }
+
+    std::vector<double> sigmas() const { return passes_ ? passes_->sigmas() : std::vector<double>(); }
+
+private:
+    const DenoiseOptions options_;
+    std::unique_ptr<DenoisePasses> passes_;
+    std::optional<FrameWindow> previous_;
+};
+
+Denoiser::Denoiser(const DenoiseOptions& options) : state_(std::make_shared<State>(options)) {
+    if (const double sigma = options.sigma.value_or(0); std::isnan(sigma) || sigma < 0 || sigma > max_noise_sigma) {
+        detail::refuse("Denoiser: sigma is {}, but must be from 0 to {} code values of 8 bits", sigma, max_noise_sigma);
+    }
+}
+
+void Denoiser::run(const FrameWindow& window, const DeviceFrame& out) {
+    check_integer_pixels("Denoiser::run", window.format());
+    check_output("Denoiser::run", window, out);
+    if (!out.empty() && out.plane(0).bytes.device() != window.queue().device()) {
+        detail::refuse("Denoiser::run: the output is on another device than the window; allocate it on the ring's");
+    }
+    state_->run(window, out);
+}
+
+std::vector<double> Denoiser::sigmas() const {
+    return state_->sigmas();
+}
+
+}  // namespace rondo::video
