@@ -24,11 +24,21 @@ target_link_options(rondo_fuzz_settings INTERFACE -fsanitize=fuzzer,address,unde
 
 file(GLOB_RECURSE language_sources CONFIGURE_DEPENDS ${root}/src/language/*.cpp ${root}/backends/cuda/translate/*.cpp)
 list(FILTER language_sources EXCLUDE REGEX "/disk\\.cpp$")
-file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS
-    ${root}/kernels/backends/*.cl ${root}/kernels/include/*.cl ${root}/kernels/language/*.cl ${root}/backends/cuda/*.cuh)
+
+# Defining all the standard macros would take most of the time of each input, so the fuzzers have a few of each kind.
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+file(COPY ${root}/kernels/backends ${root}/kernels/include DESTINATION ${embedded}/kernels)
+file(COPY ${root}/backends/cuda/prelude DESTINATION ${embedded}/backends/cuda)
+foreach(file kernels/language/driver_macros.cl kernels/language/standard_macros.cl)
+    file(STRINGS ${root}/${file} lines REGEX "^#define (NULL|INT_MAX|INFINITY|NAN|M_PI_F|CLK_LOCAL_MEM_FENCE) ")
+    list(JOIN lines "\n" text)
+    file(CONFIGURE OUTPUT ${embedded}/${file} CONTENT "${text}")
+endforeach()
+file(GLOB_RECURSE kernel_files ${embedded}/*)
+
 add_library(rondo_fuzzed_language STATIC ${language_sources} ${CMAKE_CURRENT_SOURCE_DIR}/support/no_disk.cpp
     ${root}/backends/opencl/edited_source.cpp ${root}/backends/opencl/rewrite.cpp)
-rondo_embed(rondo_fuzzed_language NAMESPACE rondo BASE ${root} FILES ${kernel_files})
+rondo_embed(rondo_fuzzed_language NAMESPACE rondo BASE ${embedded} FILES ${kernel_files})
 rondo_build_by_folder(rondo_fuzzed_language)
 target_link_libraries(rondo_fuzzed_language PRIVATE rondo_fuzz_settings)
 

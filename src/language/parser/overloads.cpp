@@ -66,19 +66,20 @@ std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& 
         return !mixes && Typing::is_assignable(*argument, type);
     };
     std::vector<RankedOverload> best;
+    RankedOverload ranked{nullptr, std::vector<Fit>(arguments.size())};
     for (const Overload* candidate : candidates) {
         if (!std::ranges::equal(arguments, candidate->parameters, accepts)) continue;
-        RankedOverload ranked{candidate, {}};
+        ranked.overload = candidate;
         for (std::size_t index = 0; index < arguments.size(); ++index) {
-            ranked.fits.push_back(fit_of(*arguments[index], candidate->parameters[index]));
+            ranked.fits[index] = fit_of(*arguments[index], candidate->parameters[index]);
         }
         if (std::ranges::any_of(best, [&](const RankedOverload& other) { return other.beats(ranked); })) continue;
         std::erase_if(best, [&](const RankedOverload& other) { return ranked.beats(other); });
-        best.push_back(std::move(ranked));
+        best.push_back(ranked);
     }
     std::vector<const Overload*> overloads;
     overloads.reserve(best.size());
-    for (const RankedOverload& ranked : best) overloads.push_back(ranked.overload);
+    for (const RankedOverload& winner : best) overloads.push_back(winner.overload);
     return overloads;
 }
 

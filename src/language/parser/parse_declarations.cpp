@@ -109,6 +109,7 @@ void Parser::declare_typedef(const Declarator& declarator) {
 }
 
 Variable& Parser::new_variable(const Declarator& declarator) {
+    memory_.spend(declarator.location, sizeof(Variable));
     return unit_.variables.emplace_back(Variable{.name = std::string(declarator.name),
                                                  .id = unit_.variables.size(),
                                                  .type = declarator.type,
@@ -212,6 +213,7 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
         refuse("cannot take a variable number of arguments");
     }
     if (specifiers.is_kernel && specifiers.is_static) refuse("cannot be both a kernel and static");
+    memory_.spend(declarator.location, sizeof(Function) + sizeof(FunctionOutline));
     unit_.outlines.push_back(parameters.outline);
     unit_.outlines.back().name = declarator.name_token.value();
 

@@ -134,7 +134,7 @@ Type Parser::parse_enum() {
         std::uint64_t value = values.empty() ? 0 : values.back() + 1;
         if (tokens_.accept("=")) value = parse_integer_constant("an enumerator's value")->values[0];
         values.push_back(value);
-        memory_.spend(enumerator.location, sizeof(Symbol));
+        memory_.spend(enumerator.location, sizeof(Symbol) + sizeof(Declarator));
         const Scalar scalar = enum_scalar({value}, sizeof(std::int32_t), false);
         declare(enumerator.text, enumerator.location,
                 {.enumerator = typing_.integer(scalar, enumerator.location, value)});
