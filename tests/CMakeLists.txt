@@ -37,5 +37,6 @@ target_compile_options(rondo_tests PRIVATE -O1)
 add_dependencies(rondo_tests rondo_command)
 add_subdirectory(piglit)
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
-    -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
+    -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -DWITH_FFMPEG=$<TARGET_EXISTS:rondo_ffmpeg>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
 add_subdirectory(probe)

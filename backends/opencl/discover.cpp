@@ -84,7 +84,11 @@ FoundDevice find_device(const cl::Platform& platform, const cl::Device& device) 
 
 Discovery discover() {
     std::vector<cl::Platform> platforms;
-    cl::Platform::get(&platforms);
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const Unsupported& no_loader) {
+        return {{}, fmt::format("{}. Then {}", no_loader.what(), driver_remedy)};
+    }
     std::string problem = platforms.empty() ? "no OpenCL platform is installed" : "no OpenCL platform has a device";
 
     Discovery found;
