@@ -9,7 +9,7 @@
 
 namespace rondo::ffmpeg {
 
-struct Reader::State {
+struct [[gnu::visibility("hidden")]] Reader::State {
     State(const Queue& frame_queue, const std::filesystem::path& path, const ReaderOptions& options);
 
     std::optional<DecodedFrame> read();
