@@ -116,6 +116,8 @@ public:
     }
 
 private:
+    friend fusion::State;
+
     Chain then(const fusion::Stage& stage) const;
     Chain with_parameter(const Op& holder) const;
     void run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,

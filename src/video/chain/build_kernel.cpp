@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include <deque>
+#include <string>
+
+#include "algorithm/preamble.hpp"
+#include "library/cache_key.hpp"
+#include "library/kernel_files.hpp"
+#include "rondo/error.hpp"
+#include "rondo/vec.hpp"
+#include "video/chain/job.hpp"
+#include "video/chain/structure.hpp"
+
+namespace rondo::video::fusion {
+
+namespace {
+
+std::vector<library::Constant> kernel_constants(const Structure& structure, const Shape& shape, Launch launch) {
+    const PixelInfo& source = structure.source;
+    const PixelInfo& target = structure.target;
+    return {
+        {"BATCH", launch == Launch::batch},
+        {"LANES", shape.lanes},
+        {"LINES", shape.lines},
+        {"WORDS", shape.moves_words},
+        {"TILE_ROWS", tile_rows},
+        {"WIDEST_TILE", widest_tile},
+        {"SPAN", span_columns},
+        {"FILTERED_COLUMNS", filtered_columns},
+        {"TAP_BLOCK", tap_block},
+        {"IN_TYPE", static_cast<int>(source.sample)},
+        {"IN_SHIFT", source.shift},
+        {"IN_PLANES", source.plane_count},
+        {"IN_CHANNELS", source.component_count},
+        {"IN_SHIFT_X", source.chroma_shift_x},
+        {"IN_SHIFT_Y", source.chroma_shift_y},
+        {"OUT_TYPE", static_cast<int>(target.sample)},
+        {"OUT_BITS", target.bits},
+        {"OUT_SHIFT", target.shift},
+        {"OUT_PLANES", target.plane_count},
+        {"OUT_CHANNELS", target.component_count},
+        {"OUT_SHIFT_X", target.chroma_shift_x},
+        {"OUT_SHIFT_Y", target.chroma_shift_y},
+        {"FILTERS", structure.filters},
+        {"NEAREST_CHROMA", !structure.filters && structure.chroma_filter == ResizeFilter::nearest},
+        {"TRANSPOSES", structure.transposes},
+        {"HAS_BARS", structure.has_bars},
+        {"CLIPS", structure.clips},
+        {"COLOUR_TERMS", structure.terms.front()},
+        {"FIRST_GRID_NEEDS", structure.needs[0]},
+        {"SECOND_GRID_NEEDS", structure.needs[1]},
+    };
+}
+
+algorithm::Preamble operators_of(Stages stages) {
+    const detail::ElementType* const pixel = &detail::element_type<Vec<float, 4>>;
+    const detail::ElementType* const pair = &detail::element_type<Vec<float, 2>>;
+    std::deque<std::string> names;
+    std::vector<algorithm::Function> functions;
+    for (const Stage& stage : stages) {
+        if (const auto* map = stage.as<Map>()) {
+            const std::string& name = names.emplace_back(fmt::format("map_{}", functions.size()));
+            functions.push_back({name, &map->op, pixel, {{"x", pixel}, {"position", pair}, {"frame_size", pair}}});
+        }
+    }
+    return {"Chain::map", {}, functions};
+}
+
+std::string list_macros(const Structure& structure, std::size_t slots) {
+    std::string text = "#define EACH_MAP(M)";
+    for (std::size_t i = 1; i < structure.terms.size(); ++i)
+        text += fmt::format(" M({}, {})", i - 1, structure.terms[i]);
+    text += "\n#define EACH_SLOT(M)";
+    for (std::size_t i = 0; i < slots; ++i) text += fmt::format(" M({})", i);
+    return text + '\n';
+}
+
+}  // namespace
+
+Kernel build_kernel(const Device& device, const Structure& structure, const Shape& shape, Launch launch) {
+    const algorithm::Preamble operators = operators_of(structure.stages);
+    operators.check_support(device.info());
+    // With no contraction, an operator's sums and products round alike on every device.
+    const std::string preamble = "#pragma OPENCL FP_CONTRACT OFF\n" + operators.source() +
+                                 list_macros(structure, launch == Launch::batch ? shape.slots : 0);
+    const std::vector<library::Constant> constants = kernel_constants(structure, shape, launch);
+
+    constexpr std::string_view file = "video/chain/chain.cl";
+    library::CacheKey key;
+    key.add(file);
+    for (const library::Constant& constant : constants) key.add(constant.value);
+    key.add(preamble);
+    for (const auto& [name, text] : operators.options().headers) key.add(text);
+
+    const auto build = [&] {
+        try {
+            return library::build_file(device, file, constants, preamble, operators.options());
+        } catch (const CompileError&) {
+            operators.blame(device);
+            throw;
+        }
+    };
+    return Program::cached(device, key.text(), build).kernel("run_chain");
+}
+
+}  // namespace rondo::video::fusion

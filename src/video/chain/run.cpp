@@ -1,0 +1,198 @@
+// Preparing and running a Chain: every check is made before anything is queued.
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+
+#include "core/refuse.hpp"
+#include "rondo/video/chain.hpp"
+#include "video/chain/launches.hpp"
+#include "video/format_checks.hpp"
+
+namespace rondo::video {
+
+namespace {
+
+using Batch = boost::container::small_vector<fusion::BatchFrame, 16>;
+
+/// The rows of two parts of one frame may alternate in memory, and still share no byte.
+template <class Bytes>
+bool planes_overlap(const Frame<Bytes>& frame, std::size_t plane, const DeviceFrame& output, std::size_t output_plane) {
+    const Plane<Bytes>& a = frame.planes()[plane];
+    const Plane<Buffer<std::uint8_t>>& b = output.planes()[output_plane];
+    if (!a.bytes.overlaps(b.bytes)) return false;
+    const detail::DeviceSpan& first = detail::device_span(a.bytes);
+    const detail::DeviceSpan& second = detail::device_span(b.bytes);
+    if (a.pitch != b.pitch || first.memory != second.memory) return true;
+    const std::size_t pitch = magnitude(a.pitch);
+    const std::size_t column = (second.offset % pitch + pitch - first.offset % pitch) % pitch;
+    return column < frame.format().row_bytes(plane) || pitch - column < output.format().row_bytes(output_plane);
+}
+
+template <class Bytes>
+bool frames_overlap(const Frame<Bytes>& frame, const DeviceFrame& output) {
+    const std::size_t planes = frame.planes().size();
+    const std::size_t output_planes = output.planes().size();
+    for (std::size_t i = 0; i < planes; ++i) {
+        for (std::size_t j = 0; j < output_planes; ++j) {
+            if (planes_overlap(frame, i, output, j)) return true;
+        }
+    }
+    return false;
+}
+
+void check_tables(fusion::Parameters parameters, const Buffer<std::uint8_t>& written) {
+    for (const detail::OpParameter& parameter : parameters) {
+        if (parameter.table && parameter.table->overlaps(written)) {
+            detail::refuse("Chain::run: the table \"{}\" overlaps the output; give it memory of its own",
+                           parameter.name);
+        }
+    }
+}
+
+void check_output(fusion::Parameters parameters, const FrameFormat& input, const FrameFormat& made,
+                  const DeviceFrame& output) {
+    if (!equivalent(made, output.format())) {
+        detail::refuse("Chain::run: it makes {} of {}, but the output is {}; allocate one of output_format",
+                       to_string(made), to_string(input), to_string(output.format()));
+    }
+    const auto planes = output.planes();
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        check_tables(parameters, planes[i].bytes);
+        for (std::size_t j = 0; j < i; ++j) {
+            if (planes_overlap(output, j, output, i)) {
+                detail::refuse("Chain::run: planes {} and {} of the output overlap; give each its own bytes", j, i);
+            }
+        }
+    }
+}
+
+void check_device(const Queue& queue, const char* role, const Buffer<const std::uint8_t>& bytes) {
+    if (!bytes.empty() && bytes.device() != queue.device()) {
+        detail::refuse("Chain::run: the {} is on another device than the queue; move it there with copy_between", role);
+    }
+}
+
+/// With no outputs yet.
+Batch plan_batch(const Queue& queue, fusion::DeviceCache& cache, FrameList inputs) {
+    Batch batch;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        ConstDeviceFrame input = inputs[i];
+        if (i > 0 && input.format().pixels != batch.front().input.format().pixels) {
+            detail::refuse(
+                "Chain::run: a batch has one pixel format, but frame 0 is {} and frame {} is {}; run them apart",
+                to_string(batch.front().input.format()), i, to_string(input.format()));
+        }
+        check_device(queue, "input", input.plane(0).bytes);
+        batch.push_back({cache.plan(input.format()), std::move(input), {}});
+    }
+    return batch;
+}
+
+void run_batch(const Queue& queue, fusion::DeviceCache& cache, fusion::Parameters parameters, Batch& batch) {
+    const auto is_empty = [](const fusion::BatchFrame& frame) { return frame.plan->output.empty(); };
+    batch.erase(std::remove_if(batch.begin(), batch.end(), is_empty), batch.end());
+    if (!batch.empty()) fusion::launch_batch(queue, cache, parameters, {batch.data(), batch.size()});
+}
+
+DataType sample_type(const PixelInfo& pixels) {
+    constexpr std::array types{data_type_of<std::uint8_t>, data_type_of<std::uint16_t>, data_type_of<half>,
+                               data_type_of<float>};
+    return types.at(static_cast<std::size_t>(pixels.sample));
+}
+
+}  // namespace
+
+void Chain::prepare(const Device& device, PixelFormat pixels) const {
+    state_->cache_for(device).kernels(pixels, fusion::Launch::one_frame);
+}
+
+void Chain::prepare_batch(const Device& device, PixelFormat pixels) const {
+    fusion::DeviceCache& cache = state_->cache_for(device);
+    cache.kernels(pixels, fusion::Launch::batch);
+    cache.entry_pool();
+}
+
+void Chain::prepare(const Device& device, const FrameFormat& input) const {
+    check_format("Chain::prepare", input);
+    state_->cache_for(device).plan(input);
+    prepare(device, input.pixels);
+}
+
+void Chain::run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const {
+    fusion::DeviceCache& cache = state_->cache_for(queue.device());
+    const std::shared_ptr<const fusion::Plan> plan = cache.plan(input.format());
+    check_output(parameters_, input.format(), plan->output, output);
+    if (output.empty()) return;
+    check_device(queue, "input", input.plane(0).bytes);
+    check_device(queue, "output", output.plane(0).bytes);
+    if (frames_overlap(input, output)) {
+        detail::refuse(
+            "Chain::run: the input and the output overlap; a chain cannot work in place, so give it another frame");
+    }
+    fusion::launch_frame(queue, cache, parameters_, *plan, input, output);
+}
+
+void Chain::run(const Queue& queue, FrameList inputs, std::span<const DeviceFrame> outputs) const {
+    if (inputs.size() != outputs.size()) {
+        detail::refuse("Chain::run: there are {} inputs but {} outputs; give one for each", inputs.size(),
+                       outputs.size());
+    }
+    fusion::DeviceCache& cache = state_->cache_for(queue.device());
+    Batch batch = plan_batch(queue, cache, inputs);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+        check_output(parameters_, batch[i].input.format(), batch[i].plan->output, outputs[i]);
+        check_device(queue, "output", outputs[i].plane(0).bytes);
+        for (std::size_t other = 0; other < batch.size(); ++other) {
+            if (frames_overlap(batch[other].input, outputs[i])) {
+                detail::refuse("Chain::run: input {} and output {} overlap; give the output its own bytes", other, i);
+            }
+            if (other < i && frames_overlap(outputs[other], outputs[i])) {
+                detail::refuse("Chain::run: outputs {} and {} overlap; give each its own bytes", other, i);
+            }
+        }
+        batch[i].output = outputs[i];
+    }
+    run_batch(queue, cache, parameters_, batch);
+}
+
+void Chain::run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,
+                            const DataType& type) const {
+    fusion::DeviceCache& cache = state_->cache_for(queue.device());
+    Batch batch = plan_batch(queue, cache, inputs);
+    if (batch.empty()) return;
+
+    const FrameLayout layout = FrameLayout::packed(batch.front().plan->output);
+    const FrameFormat& format = layout.format;
+    if (const DataType wanted = sample_type(pixel_info(format.pixels)); wanted != type) {
+        detail::refuse("Chain::run: it makes {}, whose samples are {}, but the tensor's are {}; convert to its format",
+                       to_string(format), to_string(wanted), to_string(type));
+    }
+    const std::size_t frame_bytes = layout.size_bytes();
+    const std::size_t bytes = detail::checked_bytes("Chain::run", batch.size(), frame_bytes);
+    if (bytes > tensor.size()) {
+        detail::refuse("Chain::run: {} frames of {} need {} elements, but the tensor has {}", batch.size(),
+                       to_string(format), bytes / type.size, tensor.size() / type.size);
+    }
+    const Buffer<std::uint8_t> written = tensor.slice(0, bytes);
+    check_device(queue, "tensor", written);
+    check_tables(parameters_, written);
+
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+        const FrameFormat& made = batch[i].plan->output;
+        if (made.width != format.width || made.height != format.height) {
+            detail::refuse(
+                "Chain::run: a tensor's frames have one size, but frame 0 becomes {} and frame {} becomes {}; "
+                "add a resize or a letterbox",
+                to_string(format), i, to_string(made));
+        }
+        for (const auto& plane : batch[i].input.planes()) {
+            if (plane.bytes.overlaps(written)) {
+                detail::refuse("Chain::run: input {} and the tensor overlap; give the tensor its own bytes", i);
+            }
+        }
+        batch[i].output = DeviceFrame(layout, written.slice(i * frame_bytes, frame_bytes));
+    }
+    run_batch(queue, cache, parameters_, batch);
+}
+
+}  // namespace rondo::video

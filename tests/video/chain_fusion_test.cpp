@@ -1,0 +1,226 @@
+// Fused chains against the reference, which takes the stages one at a time.
+
+#include <boost/crc.hpp>
+#include <cstdlib>
+#include <random>
+
+#include "support/device_test.hpp"
+#include "support/frames.hpp"
+#include "video/chain/state.hpp"
+#include "video/chain_support.hpp"
+
+BOOST_AUTO_TEST_SUITE(video)
+BOOST_AUTO_TEST_SUITE(chain_fusion)
+
+using namespace rondo;
+using namespace rondo::video;
+using namespace test::reference;
+using test::FrameBytes;
+using test::matches_reference;
+using test::run_chain;
+using test::reference::Recipe;
+
+namespace {
+
+/// Each chain of a new structure costs a compilation.
+std::string wants_many_kernels(const DeviceInfo&) {
+    return test::unless(std::getenv("RONDO_BIG_TESTS") != nullptr, "it compiles many kernels; set RONDO_BIG_TESTS=1");
+}
+
+/// Draws from the generator itself, so that the cases are the same with every standard library.
+class Dice {
+public:
+    explicit Dice(std::uint32_t seed) : random_(seed) {}
+
+    std::size_t below(std::size_t limit) { return random_() % limit; }
+    float fraction() { return static_cast<float>(below(1000)) / 1000; }
+    /// Often tiny, and sometimes wider than a tile.
+    std::size_t side(std::size_t most) { return 1 + below(below(4) == 0 ? 4 : most); }
+    ResizeOptions resize_options() { return {static_cast<ResizeFilter>(below(5)), below(3) != 0}; }
+    PixelFormat pixels() { return pixel_formats()[below(pixel_formats().size())].format; }
+    Colour colour() {
+        return {static_cast<ColourMatrix>(below(3)), static_cast<ColourRange>(below(2)),
+                static_cast<ChromaSiting>(below(6))};
+    }
+    FrameFormat format(PixelFormat pixels) { return {pixels, side(300), side(40), colour()}; }
+
+    /// A stage of the kind with this index in Stage, for a picture of `format`.
+    Stage stage(std::size_t kind, const FrameFormat& format, PixelFormat converted) {
+        switch (kind) {
+            case 0: {
+                const std::size_t x = below(format.width);
+                const std::size_t y = below(format.height);
+                return Rectangle{x, y, 1 + below(format.width - x), 1 + below(format.height - y)};
+            }
+            case 1:
+                return Resize{side(300), side(40), resize_options()};
+            case 2: {
+                const auto [filter, antialias] = resize_options();
+                return Letterbox{
+                    side(150), side(60), {filter, antialias, {fraction(), fraction(), fraction()}, below(3) != 0}};
+            }
+            case 3:
+                return Flip{below(2) == 0};
+            case 4:
+                return Turn{below(2) == 0 ? 1 : -1};
+            case 5:
+                return Blur{0.5 + 3 * fraction(), 1 + below(8)};
+            case 6:
+                return Convert{converted, colour()};
+            case 7:
+                return Normalise{{fraction() / 4, fraction() / 4, -fraction() / 4},
+                                 {0.5F + fraction(), 1, -0.5F - fraction()}};
+            default:
+                return test::vignette(0.5F + fraction() / 2);
+        }
+    }
+
+private:
+    std::mt19937 random_;
+};
+
+void check_recipe(const Queue& queue, const Recipe& recipe, const FrameFormat& format, Dice& dice) {
+    const FrameBytes bytes = test::random_frame_bytes(format, static_cast<std::uint32_t>(dice.below(1000)));
+    const std::size_t padding = dice.below(2) * dice.below(9);
+    BOOST_TEST(matches_reference(recipe, format, bytes, run_chain(queue, recipe.chain(), format, bytes, padding)));
+}
+
+/// The kinds of stages and the pixel formats follow from the seed; each round draws new sizes, colours and settings.
+void check_random_chain(const Queue& queue, std::uint32_t seed, int rounds) {
+    Dice dice(seed);
+    const PixelFormat input = dice.pixels();
+    std::vector<std::pair<std::size_t, PixelFormat>> kinds(1 + dice.below(5));
+    for (auto& [kind, pixels] : kinds) {
+        kind = dice.below(std::variant_size_v<Stage>);
+        pixels = dice.pixels();
+    }
+    kinds.emplace(kinds.begin() + static_cast<std::ptrdiff_t>(dice.below(kinds.size() + 1)), 6, dice.pixels());
+    const ResizeFilter chroma_filter = dice.resize_options().filter;
+
+    for (int round = 0; round < rounds; ++round) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed << ", round " << round);
+        const FrameFormat format = dice.format(input);
+        Recipe recipe{{}, chroma_filter};
+        for (const auto& [kind, pixels] : kinds) {
+            recipe.stages.push_back(dice.stage(kind, recipe.chain().output_format(format), pixels));
+        }
+        check_recipe(queue, recipe, format, dice);
+    }
+}
+
+/// Every format is read once and written once, at each offset.
+void check_conversions(const Queue& queue, std::size_t offset, ResizeFilter chroma_filter) {
+    Dice dice(static_cast<std::uint32_t>(offset));
+    const auto formats = pixel_formats();
+    for (std::size_t i = 0; i < formats.size(); ++i) {
+        for (int round = 0; round < 8; ++round) {
+            const Convert convert{formats[(i + offset) % formats.size()].format, dice.colour()};
+            check_recipe(queue, {{convert}, chroma_filter}, dice.format(formats[i].format), dice);
+        }
+    }
+}
+
+struct PinnedCase {
+    FrameFormat format;
+    Recipe recipe;
+    std::uint32_t checksum;
+};
+
+std::vector<PinnedCase> pinned_cases() {
+    constexpr Colour wide{ColourMatrix::bt2020, ColourRange::full, ChromaSiting::top_left};
+    return {
+        {{PixelFormat::nv12, 531, 45}, {{Convert{PixelFormat::rgb}}}, 3524566315},
+        {{PixelFormat::rgb, 531, 45}, {{Convert{PixelFormat::yuv420p}}}, 2784090746},
+        {{PixelFormat::grey, 801, 75}, {{Blur{1.4, 3}, Resize{534, 50, {ResizeFilter::lanczos}}}}, 3780848327},
+        {{PixelFormat::p010, 333, 61},
+         {{Rectangle{3, 1, 321, 57}, Letterbox{90, 40, {ResizeFilter::bicubic}}, test::vignette(0.9F), Turn{1},
+           Convert{PixelFormat::yuv420p16, wide}}},
+         69626826},
+    };
+}
+
+void check_pinned_case(const Queue& queue, const PinnedCase& pinned, const Chain& chain) {
+    const FrameBytes bytes = test::random_frame_bytes(pinned.format, 5);
+    for (const std::size_t padding : {0, 1}) {
+        const FrameBytes result = run_chain(queue, chain, pinned.format, bytes, padding);
+        BOOST_TEST(matches_reference(pinned.recipe, pinned.format, bytes, result));
+        boost::crc_32_type checksum;
+        checksum.process_bytes(result.data(), result.size());
+        BOOST_TEST(checksum.checksum() == pinned.checksum);
+    }
+}
+
+}  // namespace
+
+RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
+    for (const PinnedCase& pinned : pinned_cases()) check_pinned_case(queue, pinned, pinned.recipe.chain());
+}
+
+RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
+    DeviceInfo other = device.info();
+    other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
+    for (const std::size_t index : {0, 2}) {
+        const PinnedCase pinned = pinned_cases()[index];
+        const Chain chain = pinned.recipe.chain();
+        fusion::State::force_shape(chain, device, fusion::Shape::of(other));
+        check_pinned_case(queue, pinned, chain);
+    }
+}
+
+RONDO_DEVICE_TEST(random_chains_match_their_stages) {
+    for (std::uint32_t seed = 0; seed < 4; ++seed) check_random_chain(queue, seed, 12);
+}
+
+RONDO_DEVICE_TEST_IF(many_random_chains_match_their_stages, wants_many_kernels) {
+    for (std::uint32_t seed = 4; seed < 44; ++seed) check_random_chain(queue, seed, 6);
+}
+
+RONDO_DEVICE_TEST_IF(every_format_converts, wants_many_kernels) {
+    check_conversions(queue, 7, ResizeFilter::bilinear);
+}
+
+RONDO_DEVICE_TEST_IF(every_format_converts_with_nearest_chroma, wants_many_kernels) {
+    check_conversions(queue, 9, ResizeFilter::nearest);
+}
+
+RONDO_DEVICE_TEST(any_geometry_of_subsampled_chroma_matches) {
+    Dice dice(1);
+    for (int round = 0; round < 150; ++round) {
+        BOOST_TEST_INFO_SCOPE("round " << round);
+        const FrameFormat format = dice.format(PixelFormat::nv12);
+        Recipe recipe;
+        // Crops, flips and blurs around one resize all share a kernel.
+        for (const std::size_t kind : {3, 0, 5, 1, 0, 3}) {
+            if (kind != 1 && dice.below(2) == 0) continue;
+            recipe.stages.push_back(dice.stage(kind, recipe.chain().output_format(format), {}));
+        }
+        check_recipe(queue, recipe, format, dice);
+    }
+}
+
+RONDO_DEVICE_TEST(the_longest_filters_stay_within_a_code_value) {
+    Dice dice(2);
+    for (const auto& [width, height] : {std::pair{65536U, 3U}, {3U, 65536U}, {1000U, 700U}}) {
+        const FrameFormat format{PixelFormat::grey16, width, height};
+        check_recipe(queue, {{Resize{8, 8, {ResizeFilter::lanczos}}}}, format, dice);
+        // Equal terms round the same way each time.
+        const FrameBytes flat(2 * std::size_t{width} * height, 0xF3);
+        BOOST_TEST(run_chain(queue, Chain().resize(1, 1, {ResizeFilter::area}), format, flat) == FrameBytes(2, 0xF3));
+    }
+    check_recipe(queue, {{Blur{60, 255}}}, {PixelFormat::grey16, 700, 20}, dice);
+}
+
+RONDO_DEVICE_TEST(a_4k_frame_shrinks_to_8x8) {
+    const FrameFormat format{PixelFormat::grey, 3840, 2160};
+    FrameBytes blocks(format.width * format.height);
+    FrameBytes expected(64);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        const std::size_t block = i / format.width / 270 * 8 + i % format.width / 480;
+        expected[block] = static_cast<std::uint8_t>(3 * block + 10);
+        blocks[i] = static_cast<std::uint8_t>(3 * block + 20 * (i % 2));
+    }
+    BOOST_TEST(run_chain(queue, Chain().resize(8, 8, {ResizeFilter::area}), format, blocks) == expected);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,98 @@
+#include "video/chain_support.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/frames.hpp"
+
+namespace rondo::test {
+
+namespace {
+
+constexpr std::uint8_t chain_guard_byte = 0xA5;
+
+video::FrameLayout padded_layout(const video::FrameFormat& format, std::size_t padding) {
+    if (padding == 0) return video::FrameLayout::aligned(format);
+    const std::size_t gap = padding * video::pixel_info(format.pixels).sample_bytes;
+    video::FrameLayout layout{format};
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < format.plane_count(); ++i) {
+        const std::size_t pitch = format.row_bytes(i) + gap;
+        layout.planes[i] = {end + gap, static_cast<std::ptrdiff_t>(pitch)};
+        end += gap + pitch * format.plane_height(i);
+    }
+    return layout;
+}
+
+}  // namespace
+
+GuardedFrame::GuardedFrame(const Queue& queue, const video::FrameFormat& format, std::size_t padding)
+    : layout_(padded_layout(format, padding)),
+      memory_(queue.device(), layout_.size_bytes() + 8 * padding),
+      frame_(layout_, memory_) {
+    queue.fill(memory_, chain_guard_byte);
+}
+
+GuardedFrame::GuardedFrame(const Queue& queue, const video::FrameFormat& format, std::size_t padding, FrameBytes packed)
+    : GuardedFrame(queue, format, padding) {
+    video::upload(queue, frame_over(format, packed), frame_).wait();
+}
+
+FrameBytes GuardedFrame::read(const Queue& queue) const {
+    FrameBytes all(memory_.size());
+    queue.read(memory_, all);
+    FrameBytes packed;
+    const video::FrameFormat& format = layout_.format;
+    for (std::size_t plane = 0; plane < format.plane_count(); ++plane) {
+        for (std::size_t y = 0; y < format.plane_height(plane); ++y) {
+            std::uint8_t* const row = all.data() + layout_.planes[plane].offset + y * layout_.planes[plane].pitch;
+            packed.insert(packed.end(), row, row + format.row_bytes(plane));
+            std::fill_n(row, format.row_bytes(plane), chain_guard_byte);
+        }
+    }
+    BOOST_TEST(std::count(all.begin(), all.end(), chain_guard_byte) == std::ssize(all));
+    return packed;
+}
+
+FrameBytes run_chain(const Queue& queue, const video::Chain& chain, const video::FrameFormat& format,
+                     const FrameBytes& bytes, std::size_t padding) {
+    const GuardedFrame input(queue, format, padding, bytes);
+    const GuardedFrame output(queue, chain.output_format(format), padding);
+    chain.run(queue, input.frame(), output.frame());
+    return output.read(queue);
+}
+
+boost::test_tools::assertion_result matches_reference(const reference::Recipe& recipe, const video::FrameFormat& format,
+                                                      const FrameBytes& bytes, const FrameBytes& result) {
+    const video::FrameFormat made = recipe.chain().output_format(format);
+    const std::vector<double> expected = reference::run(recipe, format, bytes);
+    const std::vector<double> found = reference::samples_of(made, result);
+    const video::PixelInfo& info = video::pixel_info(made.pixels);
+    boost::test_tools::assertion_result matches(found.size() == expected.size());
+    for (std::size_t i = 0; i < found.size() && matches; ++i) {
+        // Rounding takes half a code value.
+        double tolerance = info.bits == 16 ? 1 : 0.52;
+        if (info.sample == video::SampleType::float32) tolerance = 2e-5 * (1 + std::abs(expected[i]));
+        if (info.sample == video::SampleType::half) tolerance = 2e-5 + std::abs(expected[i]) / 2000;
+        if (std::abs(found[i] - expected[i]) <= tolerance) continue;
+        matches = false;
+        matches.message() << "from " << to_string(format) << " to " << to_string(made) << ", sample " << i << " is "
+                          << found[i] << ", not " << expected[i];
+    }
+    return matches;
+}
+
+reference::Map vignette(float gain) {
+    const Op op(
+        "float2 d = position * (1.0f / 64) - frame_size * (1.0f / 256);"
+        "return x * (gain - 0.01f * fmin(fabs(d.x + 2 * d.y), 9.0f)) + 0.25f * x.zxyw * x.yzxw;");
+    const auto on_host = [gain](reference::Pixel x, video::Point position, video::Point size) {
+        const double distance = std::abs(position.x / 64 - size.x / 256 + 2 * (position.y / 64 - size.y / 256));
+        const double factor = gain - 0.01 * std::min(distance, 9.0);
+        return reference::Pixel{x[0] * factor + x[2] * x[1] / 4, x[1] * factor + x[0] * x[2] / 4,
+                                x[2] * factor + x[1] * x[0] / 4, x[3] * factor + x[3] * x[3] / 4};
+    };
+    return {op.with("gain", gain), on_host};
+}
+
+}  // namespace rondo::test
