@@ -38,8 +38,9 @@ void check_magic(std::string_view line) {
 
 /// Takes the newline off what Reader::read_line gave.
 std::string whole_line(std::string line, const char* what) {
-    if (line.ends_with("\r\n")) {
-        throw std::runtime_error(fmt::format("its {} ends in CRLF, so it was saved as text; save it as binary", what));
+    if (line.ends_with("\r\n") || (!line.ends_with('\n') && line.find('\r') != std::string::npos)) {
+        throw std::runtime_error(
+            fmt::format("its {} ends in CR or CRLF, so it was saved as text; save it as binary", what));
     }
     if (!line.ends_with('\n')) {
         throw std::runtime_error(line.size() > max_line ? fmt::format("its {} is over {} bytes long", what, max_line)

@@ -24,6 +24,8 @@ bool reveals_groups(std::string_view word) {
 
 /// The names of the functions that use groups, themselves or through others. Overloads count as one.
 std::set<std::string_view> functions_using_groups(const Source& source, const Unit& unit) {
+    std::set<std::string_view> declared(unit.local_typedefs.begin(), unit.local_typedefs.end());
+    for (const Function* function : unit.definitions) declared.insert(function->name);
     std::map<std::string_view, std::set<std::string_view>> users;
     for (const FunctionOutline& function : unit.outlines) {
         if (!function.body) continue;
@@ -31,7 +33,8 @@ std::set<std::string_view> functions_using_groups(const Source& source, const Un
         for (const TokenSpan span : {function.parameter_list, *function.body}) {
             for (std::size_t index = span.begin; index < span.end; ++index) {
                 const Token& token = source.tokens[index];
-                if (token.kind == TokenKind::identifier) users[token.text].insert(name);
+                if (token.kind != TokenKind::identifier) continue;
+                if (declared.contains(token.text) || reveals_groups(token.text)) users[token.text].insert(name);
             }
         }
     }

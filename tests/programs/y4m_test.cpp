@@ -62,6 +62,7 @@ BOOST_AUTO_TEST_CASE(a_bad_header_is_refused_with_its_cause) {
     check_y4m_error(std::string(10'000, '\0'), "not Y4M");
     check_y4m_error("\xEF\xBB\xBF" + grey_header, "byte-order mark");
     check_y4m_error("YUV4MPEG2 W2 H2\r\n", "CRLF");
+    check_y4m_error("YUV4MPEG2 W2 H2\rFRAME\rabcdef", "saved as text");
     check_y4m_error("YUV4MPEG2 W2 H2", "cut off in its header");
     check_y4m_error("YUV4MPEG2 W2 H2 X" + std::string(y4m::max_line, 'x') + "\n", "over 4096 bytes");
     check_y4m_error("YUV4MPEG2 H2\n", "no width");

@@ -37,6 +37,7 @@ bool keeps_restrict(Module& module, const language::Function& function, const Ty
 
 std::string FunctionWriter::write_function(const language::Function& function) {
     may_jump_past_declarations_ = function.has_labels;
+    check_object_size(function.result, function.location);
     for (const Statement* statement : function.body->children) write_statement(*statement);
     // C lets a function end without a value that nobody uses.
     if (!function.result.is(TypeKind::nothing)) code_ += "return {};\n";

@@ -51,6 +51,7 @@ struct BinaryOperator {
 };
 
 constexpr std::optional<BinaryOperator> binary_operator(std::string_view text) {
+    if (text.empty() || std::string_view("|&^=!<>+-*/%").find(text[0]) == std::string_view::npos) return std::nullopt;
     constexpr auto operators = std::to_array<BinaryOperator>({
         {Operator::logical_or, 1},
         {Operator::logical_and, 2},

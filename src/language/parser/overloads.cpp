@@ -65,6 +65,14 @@ std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& 
                            !(argument->type.is_integer() && Typing::is_null_pointer(*argument));
         return !mixes && Typing::is_assignable(*argument, type);
     };
+    // Most calls pass exactly the numbers that one form takes, and nothing beats that.
+    const auto is_exact = [](const Expression* argument, const Type& type) {
+        return type.is(TypeKind::number) && same_type(argument->type, type);
+    };
+    for (const Overload* candidate : candidates) {
+        if (std::ranges::equal(arguments, candidate->parameters, is_exact)) return {candidate};
+    }
+
     std::vector<RankedOverload> best;
     RankedOverload ranked{nullptr, std::vector<Fit>(arguments.size())};
     for (const Overload* candidate : candidates) {

@@ -20,6 +20,7 @@ struct Overload {
 std::vector<Overload> builtin_overloads(std::string_view name);
 
 /// The candidates that accept `arguments` and that no other accepts better. More than one means an ambiguous call.
+/// The source's own functions come first in `candidates`.
 std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& candidates,
                                             const std::vector<const Expression*>& arguments);
 

@@ -38,7 +38,7 @@ public:
     static void restart() { tokens_made = 0; }
 
 private:
-    static constexpr std::size_t characters_per_token = 32;
+    static constexpr std::size_t characters_per_token = 16;
 
     void add() const {
         tokens_made += weight_;
