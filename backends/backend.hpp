@@ -167,6 +167,8 @@ struct Limits {
 /// An open device. The calls that allocate give null when memory is short.
 class Context : public Object {
 public:
+    /// @throws DeviceError, with the cause, once a fault has ended the device for good. It does not call the driver.
+    virtual void check_not_lost() const {}
     virtual Limits limits() const = 0;
     virtual std::optional<std::size_t> free_memory() = 0;
 

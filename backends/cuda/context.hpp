@@ -16,6 +16,7 @@ public:
     Target target() const { return target_; }
     std::unique_ptr<CudaModule> load_code(Code code, CudaModule::Origin origin) const;
 
+    void check_not_lost() const override { check_no_fault(); }
     Limits limits() const override;
     std::optional<std::size_t> free_memory() override;
     std::unique_ptr<Memory> allocate(std::size_t bytes) override;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
+
 #include "backends/cuda/shared_library.hpp"
 #include "rondo/error.hpp"
 
@@ -40,6 +42,8 @@ Driver open_driver() {
     return api;
 }
 
+std::atomic<CUresult> fatal_result = CUDA_SUCCESS;
+
 /// After one of these, the driver refuses all further work in this process.
 bool is_fatal(CUresult result) {
     switch (result) {
@@ -73,10 +77,15 @@ std::string version_text(int version) {
     return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
+void check_no_fault() {
+    check(fatal_result.load(std::memory_order_relaxed), "go on");
+}
+
 void fail(CUresult result, const char* action) {
     const std::string message = fmt::format("CUDA could not {}: {}", action, error_text(result));
     if (result == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory(message + "; drop some buffers");
     if (!is_fatal(result)) throw DeviceError(message);
+    fatal_result = result;
     throw DeviceError(message +
                       ". A kernel has faulted, and the device is lost until the process is restarted; "
                       "compute-sanitizer can find the fault");

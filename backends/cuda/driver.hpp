@@ -61,7 +61,10 @@ inline void check(CUresult result, const char* action) {
     if (result != CUDA_SUCCESS) fail(result, action);
 }
 
-/// The same, but false where memory is short.
+/// @throws DeviceError, with the cause, once a call has seen a kernel's fault. CUDA is then lost to the whole process.
+void check_no_fault();
+
+/// The same as `check`, but false where memory is short.
 inline bool check_allocation(CUresult result, const char* action) {
     if (result == CUDA_ERROR_OUT_OF_MEMORY) return false;
     check(result, action);

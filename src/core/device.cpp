@@ -17,6 +17,7 @@ DeviceState::DeviceState(DeviceInfo description, std::unique_ptr<backend::Contex
       limits(context->limits()),
       releaser(info.type != DeviceType::cpu),
       context_(process::own(std::move(context))),
+      clock_(trace::is_on() ? std::make_unique<trace::DeviceClock>(*context_) : nullptr),
       pins_(std::move(pins)) {}
 
 DeviceState::~DeviceState() {
@@ -82,7 +83,8 @@ std::size_t Device::free_memory() const {
 }
 
 void Device::trim() const {
-    detail::process::check_not_forked();
+    state_->check_usable();
+    const trace::HostSlice slice("wait", "Device::trim");
     detail::free_what_is_unused(*state_);
 }
 

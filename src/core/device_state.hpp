@@ -11,6 +11,7 @@
 #include "core/program_table.hpp"
 #include "core/releaser.hpp"
 #include "rondo/device.hpp"
+#include "trace/device_clock.hpp"
 
 namespace rondo::detail {
 
@@ -19,15 +20,22 @@ public:
     DeviceState(DeviceInfo description, std::unique_ptr<backend::Context> context, std::shared_ptr<PinTable> pins);
     ~DeviceState();
 
-    /// @throws DeviceError in a forked child.
-    backend::Context& context() const {
+    /// @throws DeviceError in a forked child, or if the device is lost.
+    void check_usable() const {
         process::check_not_forked();
+        context_->check_not_lost();
+    }
+    backend::Context& context() const {
+        check_usable();
         return *context_;
     }
     PinTable& pins() const {
         process::check_not_forked();
         return *pins_;
     }
+
+    /// Null unless the timeline is on.
+    trace::DeviceClock* clock() const { return clock_.get(); }
 
     void count(std::uint64_t Counters::*counter, std::uint64_t amount = 1) {
         std::atomic_ref(counters_.*counter).fetch_add(amount, std::memory_order_relaxed);
@@ -49,6 +57,7 @@ public:
 
 private:
     process::Owned<backend::Context> context_;
+    std::unique_ptr<trace::DeviceClock> clock_;
     std::shared_ptr<PinTable> pins_;
     Counters counters_;
     std::atomic<std::size_t> reserved_ = 0;

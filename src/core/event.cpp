@@ -20,6 +20,7 @@ bool Event::ready() const {
 
 bool Event::wait_for(std::chrono::duration<double> time) const {
     if (state_) state_->queue->check_may_wait("Event::wait_for");
+    const trace::HostSlice slice("wait", "Event::wait_for");
     for (const detail::Backoff backoff; !ready(); backoff.pause()) {
         if (!(backoff.waited() < time)) return false;
     }

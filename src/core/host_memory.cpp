@@ -97,6 +97,7 @@ HostSpan allocate_host(const Device& device, std::size_t count, const DataType& 
     const std::size_t padding_bytes = padding_count * type.size;
 
     const std::shared_ptr<DeviceState>& state = Access::state(device);
+    const trace::HostSlice slice([&] { return trace::Label{"allocation", "allocate_host", bytes}; });
     const std::size_t limit = largest_host_allocation(state->info);
     std::unique_ptr<backend::HostMemory> native = bytes <= limit ? state->context().allocate_host(bytes) : nullptr;
     if (!native && bytes <= limit) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/access.hpp"
+#include "rondo/error.hpp"
 
 namespace rondo::detail {
 
@@ -16,19 +17,33 @@ HostTransfer::HostTransfer(QueueState& queue, Direction direction, HostSpan host
       layout_(layout),
       pins_(queue.device_state().pins(), host.data, layout.reach) {}
 
-Event HostTransfer::conclude(Event event) {
-    const std::size_t bytes = box_.row_bytes * box_.rows * box_.slices;
+std::size_t HostTransfer::pageable_bytes() const {
+    if (cuts().empty()) return pins_.pageable(0, bytes());
     std::size_t pageable = 0;
-    if (cuts().empty()) {
-        pageable = pins_.pageable(0, bytes);
-    } else {
-        for (std::size_t row = 0; row < box_.rows * box_.slices; ++row) {
-            pageable += pins_.pageable(layout_.offset(row % box_.rows, row / box_.rows), box_.row_bytes);
-        }
+    for (std::size_t row = 0; row < box_.rows * box_.slices; ++row) {
+        pageable += pins_.pageable(layout_.offset(row % box_.rows, row / box_.rows), box_.row_bytes);
     }
+    return pageable;
+}
+
+trace::Label HostTransfer::label() const {
+    return {"transfer",
+            direction_ == Direction::upload ? "upload" : "download",
+            bytes(),
+            {{"host memory", pageable_bytes() == 0 ? "pinned" : "pageable"}}};
+}
+
+void HostTransfer::await_queued_parts(backend::Stream& stream) {
+    try {
+        stream.finish();
+    } catch (const Error&) {  // the first error is the one to report
+    }
+}
+
+Event HostTransfer::conclude(Event event) {
     DeviceState& device = queue_.device_state();
-    device.count(direction_ == Direction::upload ? &Counters::uploaded_bytes : &Counters::downloaded_bytes, bytes);
-    device.count(&Counters::pageable_bytes, pageable);
+    device.count(direction_ == Direction::upload ? &Counters::uploaded_bytes : &Counters::downloaded_bytes, bytes());
+    device.count(&Counters::pageable_bytes, pageable_bytes());
     pins_.lasts_until(&queue_, Access::state(event)->marker);
     return event;
 }

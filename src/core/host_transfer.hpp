@@ -24,11 +24,22 @@ public:
     Event submit(Enqueue enqueue) {
         QueueState::Submission submission(queue_);
         submission.keep(std::move(owner_));
-        return conclude(submission.close(enqueue(submission)));
+        submission.begin_slice([this] { return label(); });
+        try {
+            return conclude(submission.close(enqueue(submission)));
+        } catch (...) {
+            await_queued_parts(submission.stream());
+            throw;
+        }
     }
 
 private:
+    std::size_t bytes() const { return box_.row_bytes * box_.rows * box_.slices; }
+    std::size_t pageable_bytes() const;
+    trace::Label label() const;
     Event conclude(Event event);
+    /// The caller of a transfer that fails has no event, and may free its memory at once.
+    static void await_queued_parts(backend::Stream& stream);
 
     QueueState& queue_;
     Direction direction_;

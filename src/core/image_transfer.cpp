@@ -72,7 +72,9 @@ void copy_texels(const Queue& queue, const DeviceSpan& buffer, const Image& imag
     QueueState::Submission submission(state);
     submission.keep(buffer);
     submission.keep(Access::state(image));
+    submission.begin_slice([&] { return trace::Label{"transfer", "copy", image.size_bytes()}; });
     enqueue(submission.stream(), place_of(buffer, layout.pitch), *Access::state(image)->native);
+    submission.end_slice();
 }
 
 }  // namespace

@@ -8,6 +8,16 @@
 #include "rondo/queue.hpp"
 
 namespace rondo {
+namespace {
+
+trace::Label launch_label(const Kernel& kernel, const Extent& range, const detail::Size3& group) {
+    const auto text = [&](const detail::Size3& sizes) {
+        return fmt::to_string(fmt::join(std::span(sizes).first(range.dimensions()), " x "));
+    };
+    return {"kernel", kernel.name(), 0, {{"range", text({range[0], range[1], range[2]})}, {"group", text(group)}}};
+}
+
+}  // namespace
 
 void Queue::launch(const Kernel& kernel, const Range& range, std::span<const Argument> arguments) const {
     detail::DeviceState& device = state_->device_state();
@@ -32,10 +42,12 @@ void Queue::launch(const Kernel& kernel, const Range& range, std::span<const Arg
         if (given.kind == detail::ArgumentKind::image) submission.keep_once(given.object);
         submission.keep(given.span);
     }
+    submission.begin_slice([&] { return launch_label(kernel, range.size(), grid.group_size()); });
     grid.for_each_piece([&](const backend::RangePiece& piece, const detail::Size3& groups) {
         submission.stream().launch({state->function.get(), bound.list(), groups, grid.group_size(), bound.local_bytes(),
                                     state->is_native ? nullptr : &piece});
     });
+    submission.end_slice();
     device.count(&Counters::launches);
     detail::process::kernel_launched();
 }

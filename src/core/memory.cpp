@@ -59,7 +59,8 @@ void free_what_is_unused(DeviceState& device) {
 
 void obtain_device_memory(DeviceState& device, const char* action, std::size_t bytes,
                           const std::function<bool()>& attempt) {
-    process::check_not_forked();
+    device.check_usable();
+    const trace::HostSlice slice([&] { return trace::Label{"allocation", action, bytes}; });
     if (bytes > device.info.max_allocation) {
         refuse<OutOfMemory>("{}: {} bytes were asked for, but the largest allocation on {} is {}; split the data",
                             action, bytes, describe(device.info), device.info.max_allocation);

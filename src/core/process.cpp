@@ -26,6 +26,7 @@ void drain_at_exit() {
     for (const auto& queue : QueueState::all()) queue->drain();
     is_drained = true;
     for (const auto& device : open_devices()) device->releaser.flush();
+    trace::flush();
 }
 
 /// The main thread's objects are destroyed before every static one. That matters to PoCL, whose threads compile a

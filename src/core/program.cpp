@@ -14,13 +14,26 @@ namespace rondo {
 namespace detail {
 namespace {
 
+trace::Label build_label(const char* name, const language::Source& source, const language::Outline& outline) {
+    std::vector<std::string_view> kernels;
+    for (const Signature& signature : outline.kernels) kernels.push_back(signature.name);
+    return {"compilation",
+            name,
+            0,
+            {{"source", source.files.front()}, {"kernels", fmt::to_string(fmt::join(kernels, ", "))}}};
+}
+
 std::shared_ptr<ProgramState> load_or_compile(DeviceState& device, const language::Source& source,
                                               const std::string& key) {
     language::Outline outline = language::read_outline(source);
     const std::optional<DiskCache> cache = DiskCache::from_environment();
     std::unique_ptr<backend::Module> module;
-    if (const auto binary = cache ? cache->load(key) : std::nullopt) module = device.context().load(*binary, source);
+    if (const auto binary = cache ? cache->load(key) : std::nullopt) {
+        const trace::HostSlice slice([&] { return build_label("load from cache", source, outline); });
+        module = device.context().load(*binary, source);
+    }
     if (!module) {
+        const trace::HostSlice slice([&] { return build_label("compile", source, outline); });
         module = device.context().compile(source, outline);
         device.count(&Counters::compilations);
         if (cache && cache->prepare()) cache->store(key, module->binary());

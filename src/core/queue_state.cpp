@@ -1,7 +1,6 @@
 #include "core/queue_state.hpp"
 
 #include <algorithm>
-
 #include <utility>
 
 #include "core/access.hpp"
@@ -40,7 +39,7 @@ std::vector<std::shared_ptr<QueueState>> living_queues(const std::vector<std::we
 }  // namespace
 
 QueueState::Submission::Submission(QueueState& queue) : queue_(queue) {
-    process::check_not_forked();
+    queue.device_state_.check_usable();
     lock_ = std::unique_lock(queue.submit_mutex_);
     if (!queue.self_) {
         queue.watcher_.watch(queue.weak_from_this());
@@ -69,8 +68,19 @@ void QueueState::Submission::verify(Callback check) {
     queue_.open_.checks.push_back(std::move(check));
 }
 
+void QueueState::Submission::open_slice(trace::Label label) {
+    slice_ = std::make_unique<trace::QueuedSlice>(trace::QueuedSlice{std::move(label)});
+    slice_->start = process::own(stream().mark(Timing::on));
+}
+
+void QueueState::Submission::close_slice(std::shared_ptr<const backend::Marker> end) {
+    slice_->end = std::move(end);
+    verify([&track = *queue_.track_, slice = std::move(slice_)] { track.add(*slice); });
+}
+
 Event QueueState::Submission::close(std::unique_ptr<backend::Marker> marker) {
     const std::shared_ptr<const backend::Marker> shared = process::own(std::move(marker));
+    if (slice_) close_slice(shared);
     return Access::make<Event>(
         std::make_shared<EventState>(EventState{queue_.self_, shared, queue_.close_batch(shared)}));
 }
@@ -92,6 +102,10 @@ std::shared_ptr<QueueState> QueueState::make(const Device& device, std::unique_p
         queue->parent_ = parent->shared_from_this();
         const std::lock_guard lock(parent->lists_mutex_);
         add_queue(parent->side_queues_, queue);
+    }
+    if (const DeviceState& state = queue->device_state_; state.clock() != nullptr) {
+        queue->track_ = std::make_unique<trace::QueueTrack>(*state.clock(), describe(state.info),
+                                                            parent != nullptr ? parent->track_.get() : nullptr);
     }
     if (options.timing == Timing::on) queue->mark(Timing::on);
     const std::lock_guard lock(queue_list().mutex);
@@ -228,6 +242,7 @@ void QueueState::on_done(Callback callback) {
         }
         queue.retire_through(point.batch, progress);
         try {
+            const trace::HostSlice slice("callback", "Queue::on_done");
             if (progress == Progress::ended) callback();
         } catch (...) {
             queue.note_error(std::current_exception());
@@ -244,6 +259,7 @@ void QueueState::check_may_wait(const char* action) const {
 
 void QueueState::wait(const EventState& event) {
     check_may_wait("Event::wait");
+    const trace::HostSlice slice("wait", "Event::wait");
     retire_through(event.batch, observe([&] {
                        event.marker->wait();
                        return true;
@@ -291,8 +307,12 @@ void QueueState::finish() {
     check_may_wait("Queue::finish");
     const auto family = with_side_queues();
     for (const auto& queue : family) queue->check_may_wait("Queue::finish");
-    for (const auto& queue : family) queue->settle();
-    for (const auto& queue : family) queue->drain();
+    {
+        const trace::HostSlice slice("wait", "Queue::finish");
+        for (const auto& queue : family) queue->settle();
+        for (const auto& queue : family) queue->drain();
+    }
+    trace::flush();
     throw_error();
 }
 

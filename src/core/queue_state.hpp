@@ -15,6 +15,7 @@
 #include "core/worker.hpp"
 #include "rondo/callback.hpp"
 #include "rondo/event.hpp"
+#include "trace/queue_track.hpp"
 
 namespace rondo::detail {
 
@@ -46,14 +47,25 @@ public:
             if (!is_kept(object.get())) keep(object);
         }
         void verify(Callback check);
+        /// The work up to `end_slice` or `close` is one slice of the timeline. `describe` is called only if that is on.
+        template <class Describe>
+        void begin_slice(const Describe& describe) {
+            if (queue_.track_) open_slice(describe());
+        }
+        void end_slice() {
+            if (slice_) close_slice(process::own(stream().mark(Timing::on)));
+        }
         /// Ends the batch at `marker`, the last thing queued.
         Event close(std::unique_ptr<backend::Marker> marker);
 
     private:
         bool is_kept(const void* object) const;
+        void open_slice(trace::Label label);
+        void close_slice(std::shared_ptr<const backend::Marker> end);
 
         QueueState& queue_;
         std::unique_lock<std::mutex> lock_;
+        std::unique_ptr<trace::QueuedSlice> slice_;
     };
 
     /// With a `parent`, its side queue. `owner` keeps a program's own stream alive.
@@ -134,7 +146,8 @@ private:
     const process::Owned<backend::Stream> stream_;
     const std::shared_ptr<ScratchPool> scratch_ = std::make_shared<ScratchPool>();
     std::shared_ptr<Errors> errors_ = std::make_shared<Errors>();
-    std::shared_ptr<QueueState> parent_;  ///< Kept, so that its own parent finds this queue through it.
+    std::shared_ptr<QueueState> parent_;        ///< Kept, so that its own parent finds this queue through it.
+    std::unique_ptr<trace::QueueTrack> track_;  ///< Null unless the timeline is on.
     Worker callbacks_;
     Watcher watcher_;
     std::atomic<std::uint64_t> submissions_by_callbacks_ = 0;

@@ -22,6 +22,7 @@ struct Registry {
     std::shared_ptr<PinTable> cuda_pins = std::make_shared<PinTable>();
 
     std::shared_ptr<DeviceState> make_device(const DeviceInfo& info, std::unique_ptr<backend::Context> context) const {
+        trace::start_from_environment();
         auto state = std::make_shared<DeviceState>(
             info, std::move(context), info.backend == Backend::cuda ? cuda_pins : std::make_shared<PinTable>());
         process::driver_started();
@@ -135,6 +136,7 @@ Device Device::open(const DeviceInfo& info) {
         if (!registry.opened.contains(info.index)) {
             registry.opened.emplace(info.index, registry.make_device(found.info, found.open()));
         }
+        registry.opened.at(info.index)->check_usable();
         return Device(registry.opened.at(info.index));
     }
     detail::refuse("Device::open: there is no device {} named \"{}\"; pass one of rondo::devices()", info.index,

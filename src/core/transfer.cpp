@@ -74,6 +74,23 @@ Event transfer_window(QueueState& queue, Direction direction, HostSpan host, con
     return transfer_region(queue, direction, std::move(host), {}, buffer, {}, region);
 }
 
+void enqueue_fill(backend::Stream& stream, const DeviceSpan& buffer, std::span<const std::byte> element) {
+    // The widest pattern that every driver takes at this address.
+    const std::size_t word = std::min({alignment_of(buffer), element.size() & -element.size(), std::size_t{4}});
+    const auto at = [&](std::size_t offset) { return backend::Place{buffer.memory->native(), buffer.offset + offset}; };
+    if (std::equal(element.begin() + static_cast<std::ptrdiff_t>(word), element.end(), element.begin())) {
+        stream.fill(at(0), buffer.bytes(), element.first(word));
+        return;
+    }
+    // Any other value is written once, a word at a time, and then doubled.
+    for (std::size_t offset = 0; offset < element.size(); offset += word) {
+        stream.fill(at(offset), word, element.subspan(offset, word));
+    }
+    for (std::size_t filled = element.size(); filled < buffer.bytes(); filled *= 2) {
+        stream.copy(at(0), at(filled), {std::min(filled, buffer.bytes() - filled)});
+    }
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -126,34 +143,22 @@ void Queue::copy_region(const DeviceSpan& from, const DeviceSpan& to, const Exte
     detail::QueueState::Submission submission(*state_);
     submission.keep(from);
     submission.keep(to);
+    submission.begin_slice([&] { return trace::Label{"transfer", "copy", box.row_bytes * box.rows * box.slices}; });
     for_each_part(box, source, destination, state_->device_state().limits.row_pitch, [&](const detail::Part& part) {
         submission.stream().copy({from_memory, from.offset + part.from_offset, part.from_pitch},
                                  {to_memory, to.offset + part.to_offset, part.to_pitch}, part.box);
     });
+    submission.end_slice();
 }
 
 void Queue::fill_span(const DeviceSpan& buffer, const void* value) const {
     detail::check_usable("Queue::fill", buffer, state_->device_state());
     if (buffer.size == 0) return;
-    const std::span element(static_cast<const std::byte*>(value), buffer.element_size);
-    // The widest pattern that every driver takes at this address.
-    const std::size_t word = std::min({detail::alignment_of(buffer), element.size() & -element.size(), std::size_t{4}});
-    const auto at = [&](std::size_t offset) { return backend::Place{buffer.memory->native(), buffer.offset + offset}; };
-
     detail::QueueState::Submission submission(*state_);
     submission.keep(buffer);
-    backend::Stream& stream = submission.stream();
-    if (std::equal(element.begin() + static_cast<std::ptrdiff_t>(word), element.end(), element.begin())) {
-        stream.fill(at(0), buffer.bytes(), element.first(word));
-        return;
-    }
-    // Any other value is written once, a word at a time, and then doubled.
-    for (std::size_t offset = 0; offset < element.size(); offset += word) {
-        stream.fill(at(offset), word, element.subspan(offset, word));
-    }
-    for (std::size_t filled = element.size(); filled < buffer.bytes(); filled *= 2) {
-        stream.copy(at(0), at(filled), {std::min(filled, buffer.bytes() - filled)});
-    }
+    submission.begin_slice([&] { return trace::Label{"transfer", "fill", buffer.bytes()}; });
+    detail::enqueue_fill(submission.stream(), buffer, {static_cast<const std::byte*>(value), buffer.element_size});
+    submission.end_slice();
 }
 
 }  // namespace rondo

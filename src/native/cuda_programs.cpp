@@ -72,6 +72,7 @@ detail::DeviceSpan detail::cuda_symbol(const Program& program, std::string_view 
 
 Program cuda::compile(const Device& device, std::string_view source, const CompileOptions& options) {
     const CudaContext& context = context_for_programs("cuda::compile", device);
+    const trace::HostSlice slice([&] { return trace::Label{"compilation", "compile", 0, {{"source", options.name}}}; });
     Code code = compile_cuda(request_for(source, options), context.target());
     if (options.dynamic_parallelism) {
         const std::filesystem::path library = backend::cuda::compiler().folder / "libcudadevrt.a";

@@ -11,6 +11,7 @@
 #include "core/refuse.hpp"
 #include "core/watcher.hpp"
 #include "rondo/ring.hpp"
+#include "trace/timeline.hpp"
 
 namespace rondo::detail {
 
@@ -29,6 +30,8 @@ public:
 
     HostSpan acquire() {
         std::unique_lock lock = locked();
+        if (has_frame()) return take(std::move(lock));
+        const trace::HostSlice slice("wait", "HostPool::acquire");
         // The frame that comes back next is most likely one whose transfer has just ended.
         for (const Backoff backoff; !returned_.wait_for(lock, backoff.next_pause(), [this] { return has_frame(); });) {
             lock.unlock();

@@ -39,7 +39,7 @@ public:
     bool can_push() const { return std::ranges::all_of(blockers(), &Event::ready) && loans_->is_free(next_slot()); }
 
     Buffer<std::byte> advance() {
-        reclaim_next_slot(queue_);
+        loans_->reclaim(next_slot(), queue_);
         add({slots_.frame_bytes(), queue_.mark(Timing::off)});
         return at(0);
     }
@@ -85,7 +85,7 @@ private:
         for (const Event* event : blockers()) {
             if (!event->ready()) event->wait();  // a callback of the queue may poll, but not wait
         }
-        reclaim_next_slot(uploads_);
+        loans_->reclaim(next_slot(), uploads_);
 
         Frame frame{bytes, queue_.mark(Timing::off)};
         if (spare_ == 0) uploads_.wait(frame.earlier_work);
@@ -101,10 +101,6 @@ private:
     /// to hold no more than spare + 1. With no spare slot that work is the latest, so the device waits for it instead.
     std::array<const Event*, 2> blockers() const {
         return {&frames_[slot_of(std::max<std::size_t>(spare_, 1) - 1)].earlier_work, &frames_[slot_of(spare_)].upload};
-    }
-
-    void reclaim_next_slot(const Queue& writer) {
-        for (const Event& end : loans_->reclaim(next_slot())) writer.wait(end);
     }
 
     const Frame& add(Frame frame) {

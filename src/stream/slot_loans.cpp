@@ -1,10 +1,12 @@
 #include "stream/slot_loans.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/process.hpp"
 #include "rondo/error.hpp"
+#include "trace/timeline.hpp"
 
 namespace rondo::detail {
 
@@ -18,14 +20,18 @@ std::shared_ptr<const void> SlotLoans::lend(std::size_t slot, const Queue& reade
 
 void SlotLoans::end_loan(std::size_t slot, const Queue& reader) noexcept {
     if (process::forked()) return;
-    Event end;
+    std::optional<Event> end;
     try {
         end = reader.mark(Timing::off);
-    } catch (const Error&) {  // the device has failed, and says so at the ring's next call
+    } catch (const Error&) {  // `reclaim` tries again, and can throw
     }
     const std::lock_guard lock(mutex_);
     Loans& loans = by_slot_[slot];
-    loans.ends.push_back(std::move(end));
+    if (end) {
+        loans.ends.push_back(std::move(*end));
+    } else {
+        loans.unmarked.push_back(reader);
+    }
     --loans.held;
     dropped_.notify_all();
 }
@@ -40,12 +46,18 @@ bool SlotLoans::is_free(std::size_t slot) {
            std::all_of(loans.ends.begin(), loans.ends.end(), [](const Event& end) { return end.ready(); });
 }
 
-std::vector<Event> SlotLoans::reclaim(std::size_t slot) {
+void SlotLoans::reclaim(std::size_t slot, const Queue& writer) {
     std::unique_lock lock(mutex_);
     const auto found = by_slot_.find(slot);
-    if (found == by_slot_.end()) return {};
+    if (found == by_slot_.end()) return;
+    const trace::HostSlice slice("wait", "Ring: a held frame");
     dropped_.wait(lock, [&] { return found->second.held == 0; });
-    return std::move(by_slot_.extract(found).mapped().ends);
+    const Loans loans = found->second;
+    lock.unlock();
+    for (const Event& end : loans.ends) writer.wait(end);
+    for (const Queue& reader : loans.unmarked) writer.wait(reader.mark(Timing::off));
+    lock.lock();
+    by_slot_.erase(found);
 }
 
 }  // namespace rondo::detail

@@ -19,13 +19,14 @@ public:
 
     /// Whether `reclaim` would return at once, with no work left to wait for.
     bool is_free(std::size_t slot);
-    /// Waits until the loans of `slot` are dropped, and gives the ends of their work.
-    std::vector<Event> reclaim(std::size_t slot);
+    /// Waits until the loans of `slot` are dropped, and puts later work on `writer` after theirs.
+    void reclaim(std::size_t slot, const Queue& writer);
 
 private:
     struct Loans {
         std::size_t held = 0;
         std::vector<Event> ends;
+        std::vector<Queue> unmarked;  ///< Readers whose end could not be marked then. A later mark serves too.
     };
 
     void end_loan(std::size_t slot, const Queue& reader) noexcept;

@@ -3,33 +3,10 @@
 #include <filesystem>
 
 #include "support/device_test.hpp"
-#include "support/work_folder.hpp"
+#include "support/probe.hpp"
 
 namespace rondo::test {
 namespace {
-
-/// Runs commands in a folder of their own, on one device.
-class Probe : public WorkFolder {
-public:
-    explicit Probe(const Device& device)
-        : settings_(fmt::format("export RONDO_BACKEND={} RONDO_DEVICE={} RONDO_CACHE_DIR=off; ",
-                                to_string(device.info().backend), device.info().index)) {}
-
-    /// All that the command printed, with its status if it failed.
-    std::string printed(const std::string& command) const {
-        const CommandResult result = run(settings_ + command);
-        return result.out + result.err + (result.status != 0 ? fmt::format("status {}", result.status) : "");
-    }
-
-private:
-    std::string settings_;
-};
-
-std::size_t occurrences(std::string_view text, std::string_view word) {
-    std::size_t count = 0;
-    for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) ++count;
-    return count;
-}
 
 std::string is_cuda_device(const DeviceInfo& info) {
     return unless(info.backend == Backend::cuda, "only CUDA reports a kernel's fault reliably");
@@ -68,8 +45,11 @@ BOOST_AUTO_TEST_CASE(process_without_drivers_is_told_why) {
 
 RONDO_DEVICE_TEST_IF(process_survives_a_kernel_fault, is_cuda_device) {
     const std::string printed = Probe(device).printed("rondo_probe fault");
-    BOOST_TEST(occurrences(printed, "A kernel has faulted") == 2U, printed);
-    BOOST_TEST(printed.ends_with("released 1\n"), printed);
+    BOOST_TEST(occurrences(printed, "A kernel has faulted") == 19U, printed);
+    BOOST_TEST(occurrences(printed, "CUDA_ERROR_ILLEGAL_ADDRESS") == 19U, printed);
+    BOOST_TEST(occurrences(printed, "released 1\n") == 1U, printed);
+    BOOST_TEST(occurrences(printed, "\n") == 20U, printed);
+    BOOST_TEST(printed.ends_with("\n"), printed);
 }
 
 RONDO_DEVICE_TEST(process_recompiles_a_damaged_cache_entry_once) {

@@ -4,9 +4,12 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <clocale>
 #include <functional>
 #include <iostream>
+#include <locale>
 #include <map>
+#include <rondo/algorithm.hpp>
 #include <rondo/rondo.hpp>
 #include <string>
 #include <vector>
@@ -71,15 +74,74 @@ void fault() {
     const rondo::Buffer<int> buffer(device, 1);
     static std::atomic<int> releases = 0;
     const auto memory = rondo::allocate_host<int>(device, 1);
-    queue.launch(program.kernel("store"), {1}, nullptr);
+    const rondo::Buffer<int> other(device, 1);
+    const rondo::Kernel store = program.kernel("store");
+    rondo::Ring<int> ring(queue, 1, 1);
+    const rondo::Event earlier = queue.mark();
+    queue.launch(store, {1}, nullptr);
     try {
         queue.upload(rondo::HostView<int>::wrap(memory.data(), 1, {memory.data(), [](const void*) { ++releases; }}),
                      buffer);
     } catch (const rondo::DeviceError&) {  // the driver may have seen the fault by now
     }
     print_error([&] { queue.finish(); });
-    print_error([&] { queue.fill(buffer, 1); });
     std::cout << "released " << releases << '\n';
+
+    std::vector<int> host(1);
+    print_error([&] { queue.finish(); });
+    print_error([&] { queue.fill(buffer, 1); });
+    print_error([&] { queue.copy(buffer, other); });
+    print_error([&] { queue.write(host, buffer); });
+    print_error([&] { queue.read(buffer, host); });
+    print_error([&] { queue.launch(store, {1}, buffer); });
+    print_error([&] { queue.mark(); });
+    print_error([&] { queue.on_done([] {}); });
+    print_error([&] { earlier.wait(); });
+    print_error([&] { ring.push(memory); });
+    print_error([&] { rondo::sum(queue, buffer); });
+    print_error([&] { rondo::Buffer<int>(device, 1); });
+    print_error([&] { rondo::allocate_host<int>(device, 1); });
+    print_error([&] { const rondo::Queue another(device); });
+    print_error([&] { rondo::Program(device, "kernel void nothing() {}"); });
+    print_error([&] { device.free_memory(); });
+    print_error([&] { device.trim(); });
+    print_error([] { rondo::Device::open(); });
+}
+
+/// Three frames through a ring, from a source whose name needs quoting, and then work that is left to the exit.
+void stream() {
+    const rondo::Device device = rondo::Device::open();
+    const rondo::Queue queue(device);
+    const rondo::Program program(device,
+                                 "kernel void twice(global const int* in, global int* out) {"
+                                 "    size_t i = get_global_id(1) * 64 + get_global_id(0); out[i] = 2 * in[i]; }",
+                                 {.name = "my \"clips\"\\\n\xFF(é 映像).cl"});
+    constexpr std::size_t size = 64 * 32;
+    const rondo::HostPool<int> pool(device, size);
+    rondo::Ring<int> ring(queue, 2, size);
+    rondo::Readback<int> results(queue, 2, size);
+    for (int frame = 0; frame < 3; ++frame) {
+        ring.push(pool.acquire());
+        queue.launch(program.kernel("twice"), {64, 32}, ring[0], results.next());
+        results.submit();
+        results.pop();
+    }
+    queue.finish();
+    queue.fill(ring[0].slice(0, 10), 1);
+    queue.copy(ring[0].slice(0, 5), ring[1]);
+}
+
+/// Under the locale of the environment, prints its decimal point, results that need numbers in source, and
+/// compilations.
+void local_numbers() {
+    std::locale::global(std::locale(""));
+    const rondo::Device device = rondo::Device::open();
+    const rondo::Queue queue(device);
+    const rondo::Buffer<float> values(device, 4096);
+    queue.fill(values, 3);
+    rondo::transform(queue, values, rondo::Op{"x * 0.5f + 1024"}, values);
+    const auto total = static_cast<long>(rondo::sum(queue, values));
+    std::cout << std::localeconv()->decimal_point << ' ' << total << ' ' << device.counters().compilations << '\n';
 }
 
 }  // namespace
@@ -89,6 +151,8 @@ int main(int /*argc*/, char** argv) {
                                                    {"fork-before", fork_before},
                                                    {"fork-after", fork_after},
                                                    {"list-and-open", list_and_open},
-                                                   {"fault", fault}};
+                                                   {"fault", fault},
+                                                   {"stream", stream},
+                                                   {"local-numbers", local_numbers}};
     probes.at(argv[1])();
 }

@@ -1,0 +1,57 @@
+#include "trace/device_clock.hpp"
+
+#include <thread>
+#include <utility>
+
+namespace rondo::trace {
+namespace {
+
+constexpr std::chrono::seconds comparison_period{1};
+/// A busy device may not answer soon, and the last comparison is then the better one.
+constexpr std::chrono::microseconds comparison_patience{500};
+constexpr int comparison_tries = 4;
+
+Clock::duration from_seconds(double seconds) {
+    return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace
+
+DeviceClock::DeviceClock(backend::Context& context)
+    : stream_(detail::process::own(context.make_stream(Priority::normal))),
+      comparison_(compare(Clock::duration::max()).value()) {  // NOLINT(bugprone-unchecked-optional-access)
+    compare_again();
+}
+
+std::optional<DeviceClock::Comparison> DeviceClock::compare(Clock::duration patience) {
+    const Clock::time_point before = Clock::now();
+    auto marker = detail::process::own(stream_->mark(Timing::on));
+    while (!marker->reached()) {
+        if (Clock::now() - before > patience) return std::nullopt;
+        std::this_thread::yield();
+    }
+    const Clock::duration doubt = (Clock::now() - before) / 2;
+    return Comparison{std::move(marker), before + doubt, doubt};
+}
+
+void DeviceClock::compare_again() {
+    Clock::duration least_doubt = comparison_patience;
+    for (int i = 0; i < comparison_tries; ++i) {
+        std::optional<Comparison> next = compare(comparison_patience);
+        if (!next) break;
+        if (next->doubt >= least_doubt) continue;
+        least_doubt = next->doubt;
+        comparison_ = std::move(*next);
+    }
+    next_comparison_ = Clock::now() + comparison_period;
+}
+
+std::pair<Clock::time_point, Clock::time_point> DeviceClock::times_of(const backend::Marker& start,
+                                                                      const backend::Marker& end) {
+    const std::lock_guard lock(mutex_);
+    if (Clock::now() >= next_comparison_) compare_again();
+    const Clock::time_point began = comparison_.time + from_seconds(start.seconds_since(*comparison_.marker));
+    return {began, began + from_seconds(end.seconds_since(start))};
+}
+
+}  // namespace rondo::trace

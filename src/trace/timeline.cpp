@@ -1,0 +1,109 @@
+#include "trace/timeline.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <iterator>
+#include <new>
+
+#include "core/environment.hpp"
+#include "core/process.hpp"
+#include "trace/trace_file.hpp"
+
+namespace rondo::trace {
+namespace {
+
+struct Timeline {
+    TraceFile file;
+    Clock::time_point origin = Clock::now();
+    pid_t process = getpid();
+    /// The format knows only threads, so other tracks get ids above any that Linux gives.
+    std::atomic<std::int64_t> next_track = std::int64_t{1} << 23;
+};
+
+std::atomic<Timeline*> current_timeline = nullptr;
+
+Timeline* running_timeline() {
+    Timeline* const timeline = current_timeline.load(std::memory_order_acquire);
+    return timeline != nullptr && !detail::process::forked() ? timeline : nullptr;
+}
+
+void add_event(Timeline& timeline, std::string_view event) {
+    timeline.file.add(event);
+    if (detail::process::abandoned()) timeline.file.flush();  // nothing comes after a static destructor to do it
+}
+
+void name_track(Timeline& timeline, std::int64_t track, std::string_view name) {
+    add_event(timeline, fmt::format(R"({{"ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":{}}}}})",
+                                    timeline.process, track, json_string(name)));
+}
+
+std::int64_t track_of_this_thread(Timeline& timeline) {
+    thread_local const std::int64_t track = [&] {
+        name_track(timeline, gettid(), gettid() == timeline.process ? "main thread" : "host thread");
+        return gettid();
+    }();
+    return track;
+}
+
+double microseconds(Clock::duration time) {
+    return std::chrono::duration<double, std::micro>(time).count();
+}
+
+}  // namespace
+
+void start_from_environment() {
+    [[maybe_unused]] static const bool started = [] {
+        const std::string_view path = detail::environment("RONDO_TRACE");
+        if (!path.empty()) current_timeline = new Timeline{TraceFile(path)};
+        return true;
+    }();
+}
+
+bool is_on() {
+    return running_timeline() != nullptr;
+}
+
+std::int64_t add_track(std::string_view name) {
+    Timeline* const timeline = running_timeline();
+    if (timeline == nullptr) return 0;
+    const std::int64_t track = timeline->next_track++;
+    name_track(*timeline, track, name);
+    return track;
+}
+
+void add_slice(std::int64_t track, const Label& label, Clock::time_point start, Clock::time_point end) {
+    Timeline* const timeline = running_timeline();
+    if (timeline == nullptr) return;
+    const double duration = microseconds(end - start);
+    std::string arguments;
+    const auto add_argument = [&](std::string_view name, const auto& value) {
+        fmt::format_to(std::back_inserter(arguments), "{}\"{}\":{}", arguments.empty() ? "" : ",", name, value);
+    };
+    if (label.bytes != 0) add_argument("bytes", label.bytes);
+    if (label.category == "transfer" && duration > 0) {
+        add_argument("GB/s", fmt::format("{:.4g}", static_cast<double>(label.bytes) / duration / 1e3));
+    }
+    for (const auto& [name, text] : label.details) add_argument(name, json_string(text));
+    add_event(
+        *timeline,
+        fmt::format(R"({{"ph":"X","cat":"{}","name":{},"pid":{},"tid":{},"ts":{:.3f},"dur":{:.3f},"args":{{{}}}}})",
+                    label.category, json_string(label.name), timeline->process, track,
+                    microseconds(start - timeline->origin), duration, arguments));
+}
+
+void flush() {
+    if (Timeline* const timeline = running_timeline()) timeline->file.flush();
+}
+
+void HostSlice::close() noexcept {
+    const Clock::time_point end = Clock::now();
+    Timeline* const timeline = running_timeline();
+    try {
+        if (timeline != nullptr && open_) add_slice(track_of_this_thread(*timeline), open_->first, open_->second, end);
+    } catch (const std::exception&) {  // memory is short, and the work matters more than its slice
+    }
+}
+
+}  // namespace rondo::trace

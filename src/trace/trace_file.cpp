@@ -1,0 +1,83 @@
+#include "trace/trace_file.hpp"
+
+#define BOOST_BIND_GLOBAL_PLACEHOLDERS  // or Boost 1.74 warns of its own use of them
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <boost/locale/encoding_utf.hpp>
+#include <boost/property_tree/json_parser.hpp>
+#include <cerrno>
+#include <system_error>
+
+#include "core/refuse.hpp"
+
+namespace rondo::trace {
+namespace {
+
+constexpr std::string_view trace_opening = "{\"traceEvents\":[";
+constexpr std::string_view trace_closing = "\n]}\n";
+constexpr std::size_t bytes_per_write = std::size_t{32} << 10;
+
+[[noreturn]] void refuse_path(const std::filesystem::path& path, int descriptor) {
+    const std::error_code error(errno, std::generic_category());
+    if (descriptor >= 0) close(descriptor);
+    detail::refuse("RONDO_TRACE: cannot write {}: {}; name a plain file in a folder that exists, or unset it",
+                   path.string(), error.message());
+}
+
+int open_to_write(const std::filesystem::path& path) {
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (descriptor < 0) refuse_path(path, descriptor);
+    return descriptor;
+}
+
+bool write_at(int descriptor, std::size_t offset, std::string_view text) {
+    return pwrite(descriptor, text.data(), text.size(), static_cast<off_t>(offset)) == std::ssize(text);
+}
+
+}  // namespace
+
+TraceFile::TraceFile(std::filesystem::path path) : descriptor_(open_to_write(path)), waiting_(trace_opening) {
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+        close(descriptor_);
+        path.replace_extension(fmt::format(".{}{}", getpid(), path.extension().string()));
+        descriptor_ = open_to_write(path);
+    }
+    if (ftruncate(descriptor_, 0) != 0 || !write_waiting()) refuse_path(path, descriptor_);
+}
+
+void TraceFile::add(std::string_view event) {
+    const std::lock_guard lock(mutex_);
+    if (is_full_) return;
+    waiting_ += std::exchange(has_events_, true) ? ",\n" : "\n";
+    waiting_ += event;
+    if (waiting_.size() >= bytes_per_write) write_waiting();
+}
+
+void TraceFile::flush() {
+    const std::lock_guard lock(mutex_);
+    if (!waiting_.empty()) write_waiting();
+}
+
+/// A full disk ends the trace, not the program.
+bool TraceFile::write_waiting() {
+    const std::size_t events = waiting_.size();
+    waiting_ += trace_closing;
+    is_full_ = !write_at(descriptor_, written_, waiting_);
+    waiting_.clear();
+    if (!is_full_) {
+        written_ += events;
+    } else if (ftruncate(descriptor_, static_cast<off_t>(written_)) == 0) {
+        write_at(descriptor_, written_, trace_closing);
+    }
+    return !is_full_;
+}
+
+std::string json_string(std::string_view text) {
+    const auto valid = boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
+    return '"' + boost::property_tree::json_parser::create_escapes(valid) + '"';
+}
+
+}  // namespace rondo::trace

@@ -1,0 +1,157 @@
+// Fails each call that a job makes of the back end, in turn.
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <random>
+#include <thread>
+
+#include "embedded_files.hpp"
+#include "faults/failing_device.hpp"
+#include "rondo/algorithm.hpp"
+#include "support/device_test.hpp"
+#include "support/refusal.hpp"
+
+namespace rondo::test {
+namespace {
+
+/// Gives whether its results were right.
+using Job = std::function<bool(const Queue&)>;
+
+class FaultTrials {
+public:
+    FaultTrials(const Device& real, Job job) : device_(failing_device(real, plan_)), job_(std::move(job)) {}
+
+    /// `expected` are operations that the job must be seen to use.
+    void fail_each_call(std::initializer_list<std::string_view> expected) {
+        // These come only with the first run, which each failure takes a step further.
+        for (const std::string_view operation : {"Context::compile", "Module::function"}) {
+            BOOST_TEST_CONTEXT(operation) BOOST_TEST(run_with_fault(operation, 0));
+        }
+        BOOST_TEST(job_(Queue(device_)));
+        plan_->take_calls();
+        BOOST_TEST(job_(Queue(device_)));
+        const FaultPlan::Counts calls = plan_->take_calls();
+
+        for (const auto& [operation, count] : calls) {
+            std::size_t failures = 0;
+            for (std::size_t skipped = 0; skipped < count; ++skipped) {
+                BOOST_TEST_CONTEXT(operation << ", call " << skipped) {
+                    failures += run_with_fault(operation, skipped) ? 1 : 0;
+                    BOOST_TEST(job_(Queue(device_)));
+                    BOOST_TEST(leaked() == "");
+                }
+            }
+            // How often Rondo marks and polls depends on timing, so a late call may not come.
+            if (std::ranges::count(expected, operation) != 0) BOOST_TEST(failures > 0U, operation);
+        }
+        for (const std::string_view operation : expected) BOOST_TEST(calls.contains(operation), operation);
+
+        plan_->exhaust_memory(true);
+        BOOST_TEST(refused<OutOfMemory>([&] { job_(Queue(device_)); }, {"bytes"}));
+        plan_->exhaust_memory(false);
+        BOOST_TEST(job_(Queue(device_)));
+        BOOST_TEST(leaked() == "");
+    }
+
+private:
+    /// Gives whether the call came, and checks that there was an exception just then.
+    bool run_with_fault(std::string_view operation, std::size_t skipped) {
+        std::string message;
+        const auto attempt = [&](const auto& step) {
+            try {
+                step();
+            } catch (const DeviceError& error) {
+                message = error.what();
+            }
+        };
+        std::optional<Queue> queue;
+        plan_->fail(operation, skipped);
+        attempt([&] { BOOST_TEST(job_(queue.emplace(device_))); });
+        const bool has_failed = plan_->disarm();
+        attempt([&] {
+            if (queue) queue->finish();
+        });
+        BOOST_TEST(message == (has_failed ? "the planned failure of " + std::string(operation) : ""));
+        return has_failed;
+    }
+
+    /// The kinds of object that outlast their handles. Programs stay with the device.
+    std::string leaked() const {
+        std::string kinds;
+        for (int turn = 0; turn < 5000; ++turn) {  // Rondo's threads let go of theirs soon, but not at once
+            device_.trim();
+            kinds.clear();
+            for (const auto& [kind, count] : plan_->living()) kinds += kind != "Module" ? kind : "";
+            if (kinds.empty()) break;
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        return kinds;
+    }
+
+    std::shared_ptr<FaultPlan> plan_ = std::make_shared<FaultPlan>();
+    Device device_;
+    Job job_;
+};
+
+/// Frame k holds k, so its sum with the frame before is 2k - 1. Odd frames come from the program's own memory.
+bool sum_frames_in_a_ring(const Queue& queue) {
+    constexpr std::size_t size = 4096;
+    constexpr std::uint32_t frames = 6;
+    const Device& device = queue.device();
+    const Kernel add = Program(device, embedded_files().at("faults/frames.cl")).kernel("add");
+    const HostPool<std::uint32_t> pool(device, size, {.reserve = 1, .max = 4});
+    Ring<std::uint32_t> ring(queue, 2, size, {.spare = 1});
+    Readback<std::uint32_t> results(queue, 2, size);
+
+    bool is_right = true;
+    std::uint32_t popped = 0;
+    const auto check_oldest = [&] {
+        const std::uint32_t expected = std::max(2 * ++popped - 1, 2U);
+        is_right = std::ranges::count(results.pop(), expected) == size && is_right;
+    };
+    for (std::uint32_t k = 1; k <= frames; ++k) {
+        const auto own = std::make_shared<std::vector<std::uint32_t>>(size);
+        const auto frame = k % 2 == 0 ? pool.acquire() : HostView<std::uint32_t>::wrap(own->data(), size, own);
+        const Pinned pinned = pin(device, frame);
+        std::ranges::fill(frame, k);
+        ring.push(frame).wait();
+        if (results.full()) check_oldest();
+        queue.launch(add, {size}, ring[0], ring.clamped(1), results.next());
+        results.submit();
+    }
+    while (!results.empty()) check_oldest();
+    queue.finish();
+    return is_right;
+}
+
+bool sort_shuffled_keys(const Queue& queue) {
+    std::vector<std::uint32_t> keys(20'000);
+    std::iota(keys.begin(), keys.end(), 0);
+    const std::vector<std::uint32_t> sorted = keys;
+    std::ranges::shuffle(keys, std::mt19937(1));
+    const Buffer<std::uint32_t> buffer(queue.device(), keys.size());
+    queue.write(keys, buffer);
+    sort(queue, buffer);
+    queue.read(buffer, keys);
+    queue.finish();
+    return keys == sorted;
+}
+
+BOOST_AUTO_TEST_SUITE(faults)
+
+RONDO_DEVICE_TEST(a_ring_run_survives_each_failure) {
+    FaultTrials(device, sum_frames_in_a_ring)
+        .fail_each_call({"Context::allocate", "Context::allocate_host", "Context::pin", "Context::make_stream",
+                         "Stream::upload", "Stream::download", "Stream::launch", "Stream::mark", "Stream::wait",
+                         "Stream::finish", "the work before a marker"});
+}
+
+RONDO_DEVICE_TEST(a_sort_survives_each_failure) {
+    FaultTrials(device, sort_shuffled_keys).fail_each_call({"Context::allocate", "Stream::launch"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace rondo::test
