@@ -158,10 +158,11 @@ public:
     virtual void attach(Stream& stream, const Memory& shared) = 0;
 };
 
-/// Limits that the core works round, so that users never meet them.
+/// Limits beside those of DeviceInfo. The core works round the first two, so that users never meet them.
 struct Limits {
     std::array<std::size_t, 3> groups{};  ///< In one native launch.
     std::size_t row_pitch = 0;            ///< In one pitched copy.
+    std::size_t host_allocation = SIZE_MAX;
 };
 
 /// An open device. The calls that allocate give null when memory is short.
@@ -175,6 +176,8 @@ public:
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
     virtual std::unique_ptr<Memory> allocate_shared(std::size_t bytes) = 0;
     virtual std::unique_ptr<HostMemory> allocate_host(std::size_t bytes) = 0;
+    /// A place in memory from `allocate_host`, for kernels; null where they cannot reach it.
+    virtual std::unique_ptr<Memory> memory_over_host(void* /*data*/) { return nullptr; }
     /// Null if the memory cannot be locked. It overlaps no other pin.
     virtual std::unique_ptr<Object> pin(const void* data, std::size_t bytes) = 0;
     virtual MemoryHints* memory_hints() = 0;

@@ -64,6 +64,11 @@ std::unique_ptr<HostMemory> CudaContext::allocate_host(std::size_t bytes) {
     return allocate_pinned(handle_, bytes);
 }
 
+std::unique_ptr<Memory> CudaContext::memory_over_host(void* data) {
+    // With unified addressing, pinned memory has one address on both sides.
+    return std::make_unique<CudaMemory>(handle_, reinterpret_cast<CUdeviceptr>(data), Ownership::borrowed);
+}
+
 std::unique_ptr<Object> CudaContext::pin(const void* data, std::size_t bytes) {
     return lock_pages(handle_, data, bytes);
 }

@@ -22,6 +22,7 @@ public:
     std::unique_ptr<Memory> allocate(std::size_t bytes) override;
     std::unique_ptr<Memory> allocate_shared(std::size_t bytes) override;
     std::unique_ptr<HostMemory> allocate_host(std::size_t bytes) override;
+    std::unique_ptr<Memory> memory_over_host(void* data) override;
     std::unique_ptr<Object> pin(const void* data, std::size_t bytes) override;
     MemoryHints* memory_hints() override { return hints_.get(); }
     bool supports(ImageFormat /*format*/, ImageShape /*shape*/) override { return true; }

@@ -50,7 +50,7 @@ DeviceInfo describe_device(CUdevice device) {
     info.max_group_size = ask(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     info.max_group_extent = {ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X), ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                              ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)};
-    info.sub_group_size = ask(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
+    info.simd_width = ask(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
     describe_images(device, info);
 
     // Without concurrent access, the host could not touch one managed buffer while a kernel uses another.

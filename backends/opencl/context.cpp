@@ -43,7 +43,9 @@ ClContext::ClContext(cl::Context context, cl::Device device, DeviceInfo info)
 Limits ClContext::limits() const {
     // OpenCL states neither. These are CUDA's, which show through NVIDIA's OpenCL.
     constexpr std::size_t max_rows_of_groups = 65535;
-    return {{INT_MAX, max_rows_of_groups, max_rows_of_groups}, INT_MAX};
+    return {{INT_MAX, max_rows_of_groups, max_rows_of_groups},
+            INT_MAX,
+            property<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device_)};  // pinned memory is a buffer
 }
 
 /// Makes a driver that allocates lazily, as NVIDIA's does, do it now; whether it could.

@@ -54,7 +54,7 @@ void describe_features(const cl::Device& device, DeviceInfo& info) {
     if (has("cl_nv_device_attribute_query")) {
         info.nvidia_architecture = static_cast<int>(10 * property<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
                                                     property<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device));
-        info.sub_group_size = property<CL_DEVICE_WARP_SIZE_NV>(device);
+        info.simd_width = property<CL_DEVICE_WARP_SIZE_NV>(device);
     }
 }
 

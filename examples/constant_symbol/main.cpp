@@ -16,7 +16,7 @@ void constant_symbol(const rondo::Device& device) {
     constexpr int count = 256;
     const rondo::Queue queue(device);
     const rondo::Program program =
-        rondo::cuda::compile(device, example::source("constant_symbol/look_up.cu"), {.names = {"table"}});
+        rondo::cuda::compile(device, example::source("constant_symbol/look_up.cu"), {.symbols = {"table"}});
     const rondo::Buffer<int> symbol = rondo::cuda::symbol<int>(program, "table");
     const rondo::Buffer<int> out(device, count);
 

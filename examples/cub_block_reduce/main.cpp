@@ -18,7 +18,7 @@ void cub_block_reduce(const rondo::Device& device) {
 
     const std::string name = "block_sums<" + std::to_string(threads) + ">";
     const rondo::Program program =
-        rondo::cuda::compile(device, example::source("cub_block_reduce/block_sums.cu"), {.names = {name}});
+        rondo::cuda::compile(device, example::source("cub_block_reduce/block_sums.cu"), {.symbols = {name}});
     const rondo::Queue queue(device);
     const rondo::Buffer<int> in(device, values.size());
     const rondo::Buffer<int> out(device, blocks);

@@ -27,7 +27,7 @@ struct RoundTrip {
             const auto piece = buffer.slice(first, piece_size);
             compute.wait(up.upload(view, piece));
             compute.launch(increment, {piece_size}, piece);
-            down.wait(compute.mark());
+            down.wait(compute.mark(rondo::Timing::off));
             down.download(piece, view);
         }
         down.finish();

@@ -53,8 +53,9 @@ RONDO_API Device wrap_context(CUcontext context, std::shared_ptr<const void> own
 RONDO_API Queue wrap_stream(const Device& device, CUstream stream, std::shared_ptr<const void> owner = nullptr);
 /// The point that `event` was last recorded at. It may be recorded again or destroyed on return.
 RONDO_API Event wrap_event(const Device& device, CUevent event);
-/// Kernels can write the image if `array` was made for surfaces. `integers` is how 8- and 16-bit channels are read.
+/// How an array's 8- and 16-bit channels are read.
 enum class IntegerChannels : std::uint8_t { normalized, unchanged };
+/// Kernels can write the image if `array` was made for surfaces.
 RONDO_API Image wrap_array(const Device& device, CUarray array, IntegerChannels integers,
                            std::shared_ptr<const void> owner = nullptr);
 
@@ -76,11 +77,10 @@ struct CompileOptions {
     std::vector<std::filesystem::path> include_paths;
     std::map<std::string, std::string> headers;
     /// The kernels and symbols that are not `extern "C"`, as the program will ask for them: "scale<float>".
-    std::vector<std::string> names;
+    std::vector<std::string> symbols;
     /// Links the device run time, so that kernels can launch kernels.
     bool dynamic_parallelism = false;
-    /// Passed on to NVRTC.
-    std::vector<std::string> flags;
+    std::vector<std::string> nvrtc_options;
     /// What errors call the source.
     std::string name = "<source>";
 };

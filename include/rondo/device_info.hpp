@@ -34,7 +34,7 @@ struct DeviceInfo {
     std::size_t max_group_size = 0;
     std::array<std::size_t, 3> max_group_extent{};
     /// The lanes that the hardware runs in step, or 0 where Rondo cannot tell.
-    std::size_t sub_group_size = 0;
+    std::size_t simd_width = 0;
 
     /// Zero without images.
     std::size_t max_image1d_extent = 0;

@@ -17,7 +17,7 @@ struct RingOptions {
     std::size_t spare = 2;
 };
 
-/// Where a ring's frames lie in one buffer. In a kernel it is the `RingIndex` of `<rondo/ring.cl>`.
+/// Where a ring's frames lie in one buffer. In a kernel it is the `RondoRingIndex` of `<rondo/ring.cl>`.
 struct RingIndex {
     std::uint64_t stride = 0;  ///< Elements from one slot to the next.
     std::uint32_t slots = 0;
@@ -60,7 +60,7 @@ public:
     UntypedRing(const UntypedRing&) = default;
     UntypedRing& operator=(const UntypedRing&) = default;
 
-    using Upload = std::function<Event(const Queue&, const Buffer<std::byte>&)>;
+    using Upload = std::function<void(const Queue&, const Buffer<std::byte>&)>;
 
     Event push(const HostView<const std::byte>& frame);
     Event push_with(const Upload& upload);
@@ -102,13 +102,12 @@ public:
     std::optional<Event> try_push(const HostView<const T>& frame) {
         return ring_.try_push(frame.template as<std::byte>());
     }
-    /// The same for a frame that takes pitched transfers, or several. `upload(queue, slot)` queues them on the queue
-    /// and into the whole slot that it is given, and returns the event of the last. If it throws, there is no new
-    /// frame.
+    /// The same for a frame that takes pitched transfers, or several: `upload(queue, slot)` queues them on the queue
+    /// and into the whole slot that it is given. If it throws, there is no new frame; with no spare slot, the oldest is
+    /// lost.
     template <std::invocable<const Queue&, const Buffer<T>&> Upload>
     Event push_with(const Upload& upload) {
-        return ring_.push_with(
-            [&](const Queue& queue, const Buffer<std::byte>& slot) { return upload(queue, slot.as<T>()); });
+        return ring_.push_with([&](const Queue& queue, const Buffer<std::byte>& slot) { upload(queue, slot.as<T>()); });
     }
     /// Whether a push would return without waiting for the device.
     bool can_push() const { return ring_.can_push(); }

@@ -1,11 +1,6 @@
 #pragma once
 
-// Unrolling keeps a work-item's arrays in a GPU's registers. On a CPU it only makes the build slow.
-#ifdef RONDO_CPU
-#define UNROLLED
-#else
-#define UNROLLED _Pragma("unroll")
-#endif
+#include "shape.cl"
 
 /// The number of the lowest bit that is set.
 uint lowest_bit(uint bits) {

@@ -25,7 +25,7 @@ typedef struct {
 #if RONDO_NVIDIA >= 70
 
 // A record is 8 bytes of the total beside the launch's stamp, which no earlier contents of the memory hold. So the
-// board is never cleared.
+// board is never cleared. An aligned 16-byte access is one transaction from sm_70 on, though PTX does not promise it.
 #define RECORDS ((sizeof(Total) + 7) / 8)
 typedef ulong RecordPiece;
 

@@ -2,12 +2,7 @@
 #ifndef RONDO_ALGORITHM_PACK_CL
 #define RONDO_ALGORITHM_PACK_CL
 
-// For loops over a work-item's private arrays, which stay in registers only if the loop is gone.
-#if defined(RONDO_CPU) || GROUP_SIZE == 1
-#define UNROLLED
-#else
-#define UNROLLED _Pragma("unroll")
-#endif
+#include "shape.cl"
 
 // The bytes of one access to a pack of `bytes`; 1 where it moves element by element.
 #define PACK_ACCESS(bytes) ((bytes) % 16 == 0 ? 16 : (bytes) == 8 || (bytes) == 4 ? (bytes) : 1)

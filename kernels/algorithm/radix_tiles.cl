@@ -8,10 +8,8 @@
 #include "progress.cl"
 #include "radix_layout.cl"
 
-#define TILE (GROUP_SIZE * ITEMS)
 #define SUB_GROUPS ((GROUP_SIZE + RONDO_SUB_GROUP_SIZE - 1) / RONDO_SUB_GROUP_SIZE)
 #define DIGITS_EACH ((DIGITS + GROUP_SIZE - 1) / GROUP_SIZE)
-#define TILE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 
 #define LOOK_BACK_WIDTH 8
 
@@ -144,7 +142,7 @@ kernel void clear_histograms(global const Census* census, global Index* histogra
 #endif
 
 /// Adds up each segment's digits for all passes, and clears the tiles' status words.
-TILE_KERNEL count_all_digits(global const Key* keys, Index count, global const Census* census,
+TILE_KERNEL void count_all_digits(global const Key* keys, Index count, global const Census* census,
                              global const LongSegment* owners, Ordinal flip, global Index* histograms,
                              global Index* statuses) {
     local uint counters[PASSES * DIGITS];
@@ -172,7 +170,7 @@ TILE_KERNEL count_all_digits(global const Key* keys, Index count, global const C
 
 #else
 
-TILE_KERNEL count_digits(global const Key* keys, Index count, uint tile_size, global const Census* census,
+TILE_KERNEL void count_digits(global const Key* keys, Index count, uint tile_size, global const Census* census,
                          global const LongSegment* owners, Ordinal flip, uint pass, global Index* counts) {
     local uint counters[DIGITS];
     const uint number = (uint)get_group_id(0);
@@ -409,7 +407,7 @@ void scatter_tile(local TileMemory* memory, const Pass* pass, Tile tile, uint nu
 
 /// `totals` are the histograms with SINGLE_PASS, else the scanned counts. `tickets` has a zero for each pass, and
 /// `staging` room for a tile of keys or of values.
-TILE_KERNEL scatter(global const Key* keys, global Key* keys_out, global const Value* values, global Value* values_out,
+TILE_KERNEL void scatter(global const Key* keys, global Key* keys_out, global const Value* values, global Value* values_out,
                     Index count, uint tile_size, global const Census* census, global const LongSegment* owners,
                     Ordinal flip, uint pass, global const Index* totals, global Index* statuses, global uint* tickets,
                     local ulong* staging) {

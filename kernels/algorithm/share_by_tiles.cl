@@ -2,7 +2,6 @@
 // for each segment that ends in the tile picks up its total. See shares.cl.
 #pragma once
 
-#define TILE (GROUP_SIZE * ITEMS)
 #define HEAD_WORDS ((ITEMS + 31) / 32)
 
 typedef struct {

@@ -22,7 +22,6 @@
 
 RONDO_DEFINE_WORK_GROUP_OPS_WITH(value, Value, join, const Problem*)
 
-#define SHARE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 #define NO_FAULT UINT_MAX
 
 /// What a share leaves for the second kernel, beside two values: its part of the segment that goes on after it (the
@@ -150,7 +149,7 @@ void find_faulty_item(const Problem* problem, const Share* share, local uint* fa
 #endif
 
 /// `partials` has two values for each group.
-SHARE_KERNEL reduce_shares(global const Offset* offsets, ulong segments, Position count, global Record* records,
+TILE_KERNEL void reduce_shares(global const Offset* offsets, ulong segments, Position count, global Record* records,
                            global Value* partials, global Fault* report, global Fault* mirror, PROBLEM_PARAMETERS) {
     local WorkMemory memory;
     local ulong ends[2];
@@ -175,7 +174,7 @@ SHARE_KERNEL reduce_shares(global const Offset* offsets, ulong segments, Positio
 }
 
 /// Runs over the same range as reduce_shares.
-SHARE_KERNEL join_shares(global const Offset* offsets, ulong segments, Position count, global const Record* records,
+TILE_KERNEL void join_shares(global const Offset* offsets, ulong segments, Position count, global const Record* records,
                          global const Value* partials, global Fault* report, global Fault* mirror, PROBLEM_PARAMETERS) {
     local Value scratch[RONDO_WORK_GROUP_SCRATCH(GROUP_SIZE)];
     const Problem problem = PROBLEM;

@@ -3,7 +3,6 @@
 #include "segment_map.cl"
 #include "sort_key.cl"
 
-#define TILE (GROUP_SIZE * ITEMS)
 #define NO_HEAD 0xFFFFu
 
 // An integer key can be had back from its ordinal. A float's bits and a value are fetched from where the key was.
@@ -159,7 +158,7 @@ void store_tile(local const TileMemory* memory, global const Key* keys, global K
 #if SEGMENTED
 
 /// Each group sorts the segments that begin in its `window` positions and fit in a tile. `window` is at most TILE.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sort_short_segments(
+TILE_KERNEL void sort_short_segments(
     global Key* keys, global Value* values, ulong count, uint window, global const uint* heads,
     global const Census* census, Ordinal flip) {
     local TileMemory memory;
@@ -203,7 +202,7 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sort_short_s
 #else
 
 /// Sorts each tile by itself.
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void sort_tiles(
+TILE_KERNEL void sort_tiles(
     global const Key* keys, global Key* keys_out, global const Value* values, global Value* values_out, uint count,
     Ordinal flip) {
     local TileMemory memory;

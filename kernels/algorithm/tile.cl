@@ -8,9 +8,7 @@
 
 #include "pack.cl"
 
-#define TILE (GROUP_SIZE * ITEMS)
 #define STAGED (GROUP_SIZE > 1)
-#define TILE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 // For a function that holds a barrier.
 #define GROUP_FUNCTION RONDO_DETAIL_INLINE
 

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 #include "algorithm/recipe.hpp"
 
@@ -30,8 +29,6 @@ struct FaultSubject {
     const ElementType* column = nullptr;
 };
 
-struct FaultSlot;
-
 /// The way from one call's kernels to the host.
 class FaultChannel {
 public:
@@ -43,11 +40,8 @@ public:
     void verify(const Queue& queue, const Buffer<const std::byte>& report, const FaultSubject& subject) const;
 
 private:
-    std::shared_ptr<const FaultSlot> slot_;
+    HostView<std::byte> slot_;
+    Buffer<std::byte> mirror_;
 };
-
-inline std::size_t segments_of(const AnyInput& offsets) {
-    return offsets.empty() ? 0 : offsets.size() - 1;
-}
 
 }  // namespace rondo::algorithm

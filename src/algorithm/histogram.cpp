@@ -31,7 +31,7 @@ void run_histogram(const Queue& queue, const AnyInput& in, const AnyOutput& bins
     check_tables(action, queue, bin_of, bins.bytes);
 
     const DeviceInfo& info = queue.device().info();
-    const std::size_t room = std::min(most_local_counters, std::bit_floor(info.local_memory / 8));
+    const std::size_t room = std::min(most_local_counters, std::bit_floor(info.local_memory / 6));
     const std::size_t counters = bins.size() <= room ? room : 0;
     const TableRow& row = table_row(Table::histogram, info, tuning);
     Shape shape = fit_shape(action, info, tuning, row.shape(in.type->data.size), {});

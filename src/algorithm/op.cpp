@@ -9,9 +9,17 @@
 
 namespace rondo {
 
+const std::vector<detail::OpParameter>& detail::parameters_of(const Op& op) {
+    return op.parameters_;
+}
+
+const std::vector<std::string>& detail::definitions_of(const Op& op) {
+    return op.definitions_;
+}
+
 Op Op::with_definitions(std::string source) const {
     Op copy = *this;
-    copy.definitions_ += copy.definitions_.empty() ? std::move(source) : "\n" + source;
+    copy.definitions_.push_back(std::move(source));
     return copy;
 }
 

@@ -26,6 +26,15 @@ std::string_view without_byte_order_mark(std::string_view text) {
     return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
+/// Such a name cannot be renamed by a macro, which would reach `v.w` too. No kernel has one at file scope.
+bool may_select_lanes(std::string_view name) {
+    const auto is_of = [](std::string_view text, std::string_view letters) {
+        return !text.empty() && text.find_first_not_of(letters) == std::string_view::npos;
+    };
+    return is_of(name, "xyzw") || name == "lo" || name == "hi" || name == "even" || name == "odd" ||
+           (is_of(name.substr(0, 1), "sS") && is_of(name.substr(1), "0123456789abcdefABCDEF"));
+}
+
 std::string parameter_type(const detail::OpParameter& parameter) {
     return parameter.table ? fmt::format("global const {}*", type_name(*parameter.type)) : type_name(*parameter.type);
 }
@@ -57,7 +66,9 @@ Preamble::Preamble(const char* action, std::span<const NamedType> types, std::sp
         for (const detail::OpParameter& parameter : parameters_of(*function.op)) add_type(*parameter.type);
     }
     for (const Function& function : functions) {
-        add_definitions(function.op->definitions(), "definitions", "the operator's definitions");
+        for (const std::string& text : definitions_of(*function.op)) {
+            add_definitions(text, "definitions", "the operator's definitions");
+        }
     }
     add_context(functions);
     for (const Function& function : functions) add_function(function);
@@ -107,6 +118,7 @@ void Preamble::add_definitions(std::string_view text, const std::string& file, c
     if (!outline.fault.empty()) throw CompileError(fmt::format("{}: {}: {}", action_, complaint, outline.fault));
     for (const std::string& name : outline.declared) {
         if (std::find(outline.macros.begin(), outline.macros.end(), name) != outline.macros.end()) continue;
+        if (may_select_lanes(name)) continue;
         renames_ += fmt::format("#define {0} {1}{0}\n", name, user_prefix);
         cleanup_ += fmt::format("#undef {}\n", name);
     }
@@ -162,7 +174,10 @@ void Preamble::add_function(const Function& function) {
                               parameter.name, function.name);
     }
     if (outline.has_return) {
-        source += fmt::format("{{\n{};}}\n}}\n", include(code, "operator"));
+        // A body that ends without `return` would be undefined.
+        const std::string zero = function.result->data.scalar == ScalarType::structure ? "{0}" : "0";
+        source += fmt::format("{{\n{};}}\nconst {} rondo_zero = {};\nreturn rondo_zero;\n}}\n",
+                              include(code, "operator"), result, zero);
     } else {
         source += fmt::format("return (\n{});\n}}\n", include(code.substr(0, outline.expression_size), "operator"));
     }

@@ -28,7 +28,8 @@ public:
     void add(const Function& function) {
         add(function.name);
         add(function.op->code());
-        add(function.op->definitions());
+        add(std::ssize(definitions_of(*function.op)));
+        for (const std::string& text : definitions_of(*function.op)) add(text);
         add(*function.result);
         add(std::ssize(function.inputs));
         for (const NamedType& input : function.inputs) {

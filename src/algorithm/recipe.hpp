@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "library/kernel_files.hpp"
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/program.hpp"
 #include "rondo/queue.hpp"
 
@@ -16,8 +16,10 @@ namespace rondo::algorithm {
 
 using detail::AnyInput;
 using detail::AnyOutput;
+using detail::definitions_of;
 using detail::element_type;
 using detail::ElementType;
+using detail::parameters_of;
 
 /// The result of a test: any value but zero is true.
 inline constexpr ElementType truth_type{data_type_of<bool>, "bool", {}};

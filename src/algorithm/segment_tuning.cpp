@@ -31,12 +31,6 @@ Shape nvidia_merge_shape(const SortSizes& sizes) {
 
 }  // namespace
 
-DeviceClass class_for(const DeviceInfo& info, const Tuning& tuning) {
-    if (tuning.group_size == 1) return DeviceClass::cpu;
-    const DeviceClass own = class_of(info);
-    return own == DeviceClass::cpu && tuning.group_size > 1 ? DeviceClass::other : own;
-}
-
 // An odd number of items keeps a work-item's neighbouring elements on different banks of local memory.
 
 SortTuning sort_tuning(DeviceClass device, const SortSizes& sizes) {

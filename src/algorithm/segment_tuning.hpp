@@ -8,9 +8,6 @@
 
 namespace rondo::algorithm {
 
-/// The class whose rows suit `tuning`: a group size that the caller sets decides between runs and tiles.
-DeviceClass class_for(const DeviceInfo& info, const Tuning& tuning);
-
 struct SortSizes {
     std::size_t key_bytes;
     std::size_t value_bytes;  ///< 0 without values.

@@ -28,6 +28,12 @@ DeviceClass class_of(const DeviceInfo& info) {
     return info.type == DeviceType::cpu ? DeviceClass::cpu : DeviceClass::other;
 }
 
+DeviceClass class_for(const DeviceInfo& info, const Tuning& tuning) {
+    if (tuning.group_size == 1) return DeviceClass::cpu;
+    const DeviceClass own = class_of(info);
+    return own == DeviceClass::cpu && tuning.group_size > 1 ? DeviceClass::other : own;
+}
+
 bool is_single_pass(const DeviceInfo& info, const Tuning& tuning) {
     if (tuning.schedule == Schedule::automatic) return class_of(info) == DeviceClass::nvidia;
     return tuning.schedule == Schedule::single_pass;

@@ -24,6 +24,9 @@ enum class DeviceClass : std::uint8_t { nvidia, cpu, other };
 
 DeviceClass class_of(const DeviceInfo& info);
 
+/// The class whose rows suit `tuning`: a group size that the caller sets decides between runs and tiles.
+DeviceClass class_for(const DeviceInfo& info, const Tuning& tuning);
+
 bool is_single_pass(const DeviceInfo& info, const Tuning& tuning);
 
 /// A group of `group_size` work-items takes a tile of `items` elements for each.

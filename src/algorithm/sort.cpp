@@ -33,10 +33,10 @@ std::size_t sort_scratch_bytes(const Device& device, const ElementType& key, con
                                std::size_t count, std::optional<std::size_t> segments, const Tuning& tuning) {
     using namespace algorithm;
     const SortPlan plan(device.info(), {"sort_scratch_bytes", &key, value, count, segments, tuning});
-    if (plan.is_single_pass || plan.most_tiles == 0) return plan.layout.bytes();
+    if (plan.is_single_pass || plan.most_tiles == 0) return plan.scratch_bytes();
     const ElementType& index = unsigned_type(plan.index_bytes);
     const std::size_t counts = plan.digit_table.bytes / plan.index_bytes;
-    return plan.layout.bytes() + scan_scratch_bytes(device, counts, index, index, count_scan_tuning);
+    return plan.scratch_bytes() + scan_scratch_bytes(device, counts, index, index, count_scan_tuning);
 }
 
 }  // namespace rondo::detail

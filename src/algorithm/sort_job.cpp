@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "algorithm/checks.hpp"
 #include "algorithm/conversion.hpp"
 #include "algorithm/fault_report.hpp"
 #include "algorithm/integer_types.hpp"
@@ -37,7 +38,11 @@ public:
           radix_(plan.radix) {
         if (plan.request.segments || !plan.uses_radix) build_short_program();
         if (plan.uses_radix) build_radix_program();
-        if (plan.layout.bytes() != 0) lease_ = queue.scratch(plan.layout.bytes());
+        const auto lease = [&](std::size_t bytes) { return bytes != 0 ? queue.scratch(bytes) : Buffer<std::byte>(); };
+        gathered_ = lease(plan.gathered);
+        positions_ = lease(plan.positions);
+        spare_ = {lease(plan.spare_keys), lease(plan.spare_values)};
+        lease_ = lease(plan.layout.bytes());
     }
 
     /// Whether the device made a group smaller than the plan has it.
@@ -63,7 +68,6 @@ private:
     };
 
     Argument part(const ScratchPart& part) const { return or_null(part.in(lease_)); }
-    Pairs spare() const { return {plan_.spare_keys.in(lease_), plan_.spare_values.in(lease_)}; }
 
     Recipe key_recipe(std::string_view file) const {
         const ElementType& key = *plan_.request.key;
@@ -115,12 +119,10 @@ private:
         recipe.type("Index", unsigned_type(plan_.value_bytes)).type("Word", unsigned_type(word_bytes));
         const Program program = recipe.define("WORDS", value.size / word_bytes).build(queue_.device());
 
-        const Buffer<std::byte> positions = plan_.positions.in(lease_);
-        const Buffer<std::byte> gathered = plan_.gathered.in(lease_);
-        queue_.launch(program.kernel("number_values"), {count_}, positions);
-        sort({keys, positions});
-        queue_.launch(program.kernel("gather_values"), {values.size() / word_bytes}, values, positions, gathered);
-        queue_.copy(gathered, values);
+        queue_.launch(program.kernel("number_values"), {count_}, positions_);
+        sort({keys, positions_});
+        queue_.launch(program.kernel("gather_values"), {values.size() / word_bytes}, values, positions_, gathered_);
+        queue_.copy(gathered_, values);
     }
 
     void sort(const Pairs& data) const {
@@ -131,7 +133,7 @@ private:
     /// Sorts the short segments, or a small input.
     void sort_short(const Program& program, const Pairs& data) const {
         const std::size_t tiles = divide_up(count_, merge_.tile());
-        const Pairs other = spare();
+        const Pairs& other = spare_;
         if (plan_.by_runs) {
             queue_.launch(program.kernel("sort_runs"), merge_.range(tiles), data.keys, other.keys, or_null(data.values),
                           or_null(other.values), count_, merge_.tile(), part(plan_.heads), part(plan_.census), flip_);
@@ -162,7 +164,7 @@ private:
         const Local<std::uint64_t> staging(plan_.by_runs ? 1 : divide_up(radix_.tile() * word_bytes, 8));
 
         Pairs from = data;
-        Pairs to = spare();
+        Pairs to = spare_;
         for (std::size_t pass = 0; pass < plan_.passes; ++pass) {
             if (!plan_.is_single_pass) count_and_scan_digits(program, from.keys, pass);
             queue_.launch(scatter, range, from.keys, to.keys, or_null(from.values), or_null(to.values), count_,
@@ -201,6 +203,9 @@ private:
     std::optional<Program> short_program_;
     std::optional<Program> radix_program_;
     Buffer<std::byte> lease_;
+    Pairs spare_;
+    Buffer<std::byte> positions_;
+    Buffer<std::byte> gathered_;
 };
 
 }  // namespace

@@ -125,13 +125,14 @@ void SortPlan::lay_out() {
         if (is_single_pass) zeroed = layout.whole();
         digit_table = layout.add(most_tiles, table_bytes);
     }
+    ScratchLayout apart = layout;  // only to refuse a total that overflows
     if (by_runs || count > merge.tile()) {
-        spare_keys = layout.add(count, request.key->data.size);
-        spare_values = layout.add(count, value_bytes);
+        spare_keys = apart.add(count, request.key->data.size).bytes;
+        spare_values = apart.add(count, value_bytes).bytes;
     }
     if (gathers) {
-        positions = layout.add(count, value_bytes);
-        gathered = layout.add(count, request.value->data.size);
+        positions = apart.add(count, value_bytes).bytes;
+        gathered = apart.add(count, request.value->data.size).bytes;
     }
 }
 

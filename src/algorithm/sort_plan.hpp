@@ -54,10 +54,13 @@ struct SortPlan {
     ScratchPart histograms;
     ScratchPart digit_table;  ///< A word for each tile and digit: its status, or its count.
     ScratchPart owners;
-    ScratchPart spare_keys;
-    ScratchPart spare_values;
-    ScratchPart positions;
-    ScratchPart gathered;
+    // The bytes of the large parts. Each is a lease of its own, since together they may pass the largest allocation.
+    std::size_t spare_keys = 0;
+    std::size_t spare_values = 0;
+    std::size_t positions = 0;
+    std::size_t gathered = 0;
+
+    std::size_t scratch_bytes() const { return layout.bytes() + spare_keys + spare_values + positions + gathered; }
 
 private:
     void choose_shapes(const DeviceInfo& info);

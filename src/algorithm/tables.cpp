@@ -48,9 +48,9 @@ Shape TableRow::shape(std::size_t element_size) const {
 }
 
 const TableRow& table_row(Table table, const DeviceInfo& info, const Tuning& tuning) {
-    const DeviceClass device = class_of(info);
+    const DeviceClass device = class_for(info, tuning);
     const auto index = static_cast<std::size_t>(table);
-    if (tuning.group_size == 1 || (tuning.group_size == 0 && device == DeviceClass::cpu)) return cpu_rows.at(index);
+    if (device == DeviceClass::cpu) return cpu_rows.at(index);
     return (device == DeviceClass::nvidia ? nvidia_rows : other_rows).at(index);
 }
 

@@ -21,7 +21,6 @@ struct TableRow {
     Shape shape(std::size_t element_size) const;
 };
 
-/// A group size in `tuning` may call for another class's row: groups of one walk long runs, and others take tiles.
 const TableRow& table_row(Table table, const DeviceInfo& info, const Tuning& tuning);
 
 /// The elements that a work-item moves in one access: up to 16 bytes, and a divisor of `items`.

@@ -11,6 +11,8 @@
 namespace rondo {
 namespace {
 
+constexpr int default_architecture = 90;
+
 std::vector<Signature> check_for_cuda([[maybe_unused]] const language::Source& source,
                                       [[maybe_unused]] int architecture) {
 #if RONDO_HAS_CUDA
@@ -24,14 +26,15 @@ std::vector<Signature> check_for_cuda([[maybe_unused]] const language::Source& s
 
 }  // namespace
 
-std::vector<Signature> check(std::string_view source, const BuildOptions& options, int architecture) {
-    return check_for_cuda(language::preprocess(source, options, backend::cuda::feature_macros(architecture)),
-                          architecture);
+std::vector<Signature> check(std::string_view source, const BuildOptions& options, std::optional<int> architecture) {
+    const int chosen = architecture.value_or(default_architecture);
+    return check_for_cuda(language::preprocess(source, options, backend::cuda::feature_macros(chosen)), chosen);
 }
 
-std::vector<Signature> check_file(const std::filesystem::path& path, const BuildOptions& options, int architecture) {
-    return check_for_cuda(language::preprocess_file(path, options, backend::cuda::feature_macros(architecture)),
-                          architecture);
+std::vector<Signature> check_file(const std::filesystem::path& path, const BuildOptions& options,
+                                  std::optional<int> architecture) {
+    const int chosen = architecture.value_or(default_architecture);
+    return check_for_cuda(language::preprocess_file(path, options, backend::cuda::feature_macros(chosen)), chosen);
 }
 
 }  // namespace rondo

@@ -10,6 +10,7 @@
 #include "core/process.hpp"
 #include "core/program_table.hpp"
 #include "core/releaser.hpp"
+#include "core/report_slots.hpp"
 #include "rondo/device.hpp"
 #include "trace/device_clock.hpp"
 
@@ -54,6 +55,7 @@ public:
     const backend::Limits limits;
     Releaser releaser;
     ProgramTable programs;
+    ReportSlots report_slots;
 
 private:
     process::Owned<backend::Context> context_;

@@ -54,8 +54,7 @@ std::size_t best_divisor(std::size_t size, std::size_t most, std::size_t step) {
 
 Size3 dividing_group(const Extent& size, std::size_t most, const DeviceInfo& device) {
     const Size3& limit = device.max_group_extent;
-    const std::size_t x =
-        best_divisor(size[0], std::min(most, limit[0]), std::max<std::size_t>(device.sub_group_size, 1));
+    const std::size_t x = best_divisor(size[0], std::min(most, limit[0]), std::max<std::size_t>(device.simd_width, 1));
     const std::size_t y = best_divisor(size[1], std::min(most / x, limit[1]), 1);
     return {x, y, best_divisor(size[2], std::min(most / (x * y), limit[2]), 1)};
 }

@@ -58,11 +58,6 @@ std::size_t physical_memory() {
     return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
-/// OpenCL gives pinned memory as a buffer.
-std::size_t largest_host_allocation(const DeviceInfo& info) {
-    return info.backend == Backend::opencl ? std::min(physical_memory(), info.max_allocation) : physical_memory();
-}
-
 std::size_t padding_elements(const DataType& type, HostLayout layout) {
     return layout.padding / type.size + (layout.padding % type.size != 0 ? 1 : 0);
 }
@@ -98,7 +93,7 @@ HostSpan allocate_host(const Device& device, std::size_t count, const DataType& 
 
     const std::shared_ptr<DeviceState>& state = Access::state(device);
     const trace::HostSlice slice([&] { return trace::Label{"allocation", "allocate_host", bytes}; });
-    const std::size_t limit = largest_host_allocation(state->info);
+    const std::size_t limit = std::min(physical_memory(), state->limits.host_allocation);
     std::unique_ptr<backend::HostMemory> native = bytes <= limit ? state->context().allocate_host(bytes) : nullptr;
     if (!native && bytes <= limit) {
         state->releaser.flush();

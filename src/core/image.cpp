@@ -71,8 +71,25 @@ ImageShape shape_with(unsigned dimensions) {
 }  // namespace detail
 
 std::size_t ImageFormat::texel_bytes() const {
-    const std::size_t channel_bytes = type <= ChannelType::int8 ? 1 : type <= ChannelType::float16 ? 2 : 4;
-    return channel_bytes * channels;
+    using enum ChannelType;
+    switch (type) {
+        case unorm8:
+        case snorm8:
+        case uint8:
+        case int8:
+            return channels;
+        case unorm16:
+        case snorm16:
+        case uint16:
+        case int16:
+        case float16:
+            return std::size_t{2} * channels;
+        case uint32:
+        case int32:
+        case float32:
+            return std::size_t{4} * channels;
+    }
+    detail::refuse("{} is not a ChannelType", static_cast<unsigned>(type));
 }
 
 Image::Image(const Device& device, ImageFormat format, const Extent& extent)

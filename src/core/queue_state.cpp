@@ -13,6 +13,9 @@ namespace {
 /// How far back a submission looks for what it is about to keep. A loop of launches then keeps each buffer once.
 constexpr std::size_t keep_lookback = 32;
 
+/// A queue that nobody waits for must not grow for ever.
+constexpr std::size_t most_waiting_errors = 64;
+
 struct QueueList {
     std::mutex mutex;
     std::vector<std::weak_ptr<QueueState>> queues;
@@ -151,7 +154,7 @@ QueueState::Progress QueueState::observe(Ask ask) {
     try {
         return ask() ? Progress::ended : Progress::running;
     } catch (const Error&) {
-        note_error(std::current_exception());
+        note_failure(std::current_exception());
         return Progress::failed;
     }
 }
@@ -318,15 +321,24 @@ void QueueState::finish() {
 
 // Errors.
 
+void QueueState::note_failure(std::exception_ptr failure) {
+    const std::lock_guard lock(errors_->mutex);
+    if (!errors_->failure) errors_->failure = std::move(failure);
+}
+
 void QueueState::note_error(std::exception_ptr error) {
     const std::lock_guard lock(errors_->mutex);
-    if (!errors_->first) errors_->first = std::move(error);
+    if (errors_->waiting.size() < most_waiting_errors) errors_->waiting.push_back(std::move(error));
 }
 
 void QueueState::throw_error() {
     std::unique_lock lock(errors_->mutex);
-    if (!errors_->first) return;
-    const std::exception_ptr error = std::exchange(errors_->first, nullptr);
+    std::exception_ptr error = std::exchange(errors_->failure, nullptr);
+    if (!error) {
+        if (errors_->waiting.empty()) return;
+        error = errors_->waiting.front();
+        errors_->waiting.pop_front();
+    }
     lock.unlock();
     std::rethrow_exception(error);
 }

@@ -113,7 +113,8 @@ private:
     /// What a queue shares with its side queues.
     struct Errors {
         std::mutex mutex;
-        std::exception_ptr first;
+        std::exception_ptr failure;              ///< The driver's, which tells each who asks of the same one.
+        std::deque<std::exception_ptr> waiting;  ///< Of callbacks and checks.
     };
 
     enum class Progress : std::uint8_t { running, ended, failed };
@@ -132,6 +133,7 @@ private:
     /// Waits for all that is on the stream, and retires it.
     void settle();
 
+    void note_failure(std::exception_ptr failure);
     void note_error(std::exception_ptr error);
     void throw_error();
     std::vector<std::shared_ptr<QueueState>> with_side_queues();

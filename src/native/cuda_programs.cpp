@@ -28,8 +28,8 @@ Program native_program(const Device& device, const CudaContext& context, Code co
 }
 
 backend::cuda::CompileRequest request_for(std::string_view source, const cuda::CompileOptions& options) {
-    backend::cuda::CompileRequest request{std::string(source), options.name, options.flags, options.headers,
-                                          options.names};
+    backend::cuda::CompileRequest request{std::string(source), options.name, options.nvrtc_options, options.headers,
+                                          options.symbols};
     for (const auto& [name, value] : options.defines) request.options.push_back(fmt::format("-D{}={}", name, value));
     std::vector<std::filesystem::path> folders = options.include_paths;
     // Beside NVRTC in NVIDIA's layout; a distribution's packages have them elsewhere.

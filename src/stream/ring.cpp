@@ -34,7 +34,18 @@ public:
         return push(view);
     }
 
-    Event push_with(const Upload& upload) { return push(slots_.frame_bytes(), upload); }
+    Event push_with(const Upload& upload) {
+        return push(slots_.frame_bytes(), [&](const Queue& uploads, const Buffer<std::byte>& slot) {
+            try {
+                upload(uploads, slot);
+            } catch (...) {  // it may have queued a part
+                size_ = std::min(size_, slots_.count() - 1);
+                queue_.wait(uploads.mark(Timing::off));
+                throw;
+            }
+            return uploads.mark(Timing::off);
+        });
+    }
 
     bool can_push() const { return std::ranges::all_of(blockers(), &Event::ready) && loans_->is_free(next_slot()); }
 

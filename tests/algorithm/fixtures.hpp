@@ -13,6 +13,7 @@
 #include "algorithm/tables.hpp"
 #include "rondo/algorithm.hpp"
 #include "support/device_test.hpp"
+#include "support/refusal.hpp"
 
 namespace rondo::test {
 
@@ -75,23 +76,6 @@ boost::test_tools::predicate_result same_bits(const std::vector<T>& actual, cons
         return result;
     }
     return true;
-}
-
-/// The message of the `Exception` that `action` throws; empty if it throws nothing.
-template <class Exception, class Action>
-std::string refusal(const Action& action) {
-    try {
-        action();
-    } catch (const Exception& error) {
-        return error.what();
-    }
-    return {};
-}
-
-inline boost::test_tools::predicate_result says(const std::string& message, const std::string& part) {
-    boost::test_tools::predicate_result result(message.find(part) != std::string::npos);
-    result.message() << "\"" << part << "\" in \"" << message << "\"";
-    return result;
 }
 
 inline bool is_simulator(const DeviceInfo& info) {

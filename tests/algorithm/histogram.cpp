@@ -70,7 +70,7 @@ RONDO_DEVICE_TEST(a_float_on_an_edge_is_in_the_bin_that_starts_there) {
     histogram(queue, in, bins, -70, 700);
     BOOST_TEST(same_bits(to_host(bins), std::vector<int>(110, 2)));
 
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { histogram(queue, in, bins, 2, 1); }), "[2, 1)"));
+    BOOST_TEST(refused([&] { histogram(queue, in, bins, 2, 1); }, {"[2, 1)"}));
     BOOST_CHECK_THROW(histogram(queue, in, bins, 0, values[1]), InvalidArgument);
     BOOST_CHECK_THROW(histogram(queue, bins, bins), InvalidArgument);
 }

@@ -53,19 +53,19 @@ BOOST_AUTO_TEST_CASE(comments_and_literals_are_not_code) {
 RONDO_DEVICE_TEST(a_bad_operator_is_quoted_without_the_kernel_around_it) {
     const auto in = to_device(std::vector{1, 2, 3});
     for (const std::string code : {"a + misspelt", "int c = a;\nreturn c +;", "max(a, b", "a); } {(", "a /* b", ""}) {
-        const std::string message = refusal<CompileError>([&] { reduce(queue, in, 0, Op{code}); });
-        BOOST_TEST(says(message, "reduce: cannot compile the operator \"" + code + "\""));
-        BOOST_TEST(says(message, "(int a, int b) to int"));
-        BOOST_TEST(!says(message, "reduce.cl"));
-        BOOST_TEST(!says(message, "rondo_"));
+        const auto call = [&] { reduce(queue, in, 0, Op{code}); };
+        BOOST_TEST(refused<CompileError>(
+            call, {"reduce: cannot compile the operator \"" + code + "\"", "(int a, int b) to int"}));
+        BOOST_TEST(!refused<CompileError>(call, {"reduce.cl"}));
+        BOOST_TEST(!refused<CompileError>(call, {"rondo_"}));
     }
-    BOOST_TEST(says(refusal<CompileError>([&] { transform_reduce(queue, in, 0, Op{"a + b"}, Op{"y"}); }), "\"y\""));
+    BOOST_TEST(refused<CompileError>([&] { transform_reduce(queue, in, 0, Op{"a + b"}, Op{"y"}); }, {"\"y\""}));
     BOOST_TEST(sum(queue, in) == 6);
 }
 
 RONDO_DEVICE_TEST_IF(an_error_gives_the_line_in_the_operator, cites_lines) {
     const Buffer<int> in(device, 3);
-    BOOST_TEST(says(refusal<CompileError>([&] { reduce(queue, in, 0, Op{"int c = a;\nreturn d;"}); }), "operator:2"));
+    BOOST_TEST(refused<CompileError>([&] { reduce(queue, in, 0, Op{"int c = a;\nreturn d;"}); }, {"operator:2"}));
 }
 
 RONDO_DEVICE_TEST(an_operator_may_be_typed_as_people_type) {
@@ -86,7 +86,7 @@ RONDO_DEVICE_TEST(the_users_names_do_not_clash_with_the_kernels) {
 RONDO_DEVICE_TEST(a_struct_of_another_size_is_refused) {
     const Buffer<Misdescribed> data(device, 3);
     BOOST_TEST(
-        says(refusal<CompileError>([&] { transform(queue, data, Op{"x"}, data); }), "Small has 8 bytes on the host"));
+        refused<CompileError>([&] { transform(queue, data, Op{"x"}, data); }, {"Small has 8 bytes on the host"}));
 }
 
 RONDO_DEVICE_TEST(a_parameter_needs_a_name_of_its_own) {
@@ -127,10 +127,10 @@ RONDO_DEVICE_TEST(a_warm_call_allocates_and_compiles_nothing) {
 RONDO_DEVICE_TEST(a_tuning_that_the_device_cannot_run_is_refused) {
     const auto data = to_device(std::vector{1, 2, 3});
     const auto error = [&](const Tuning& tuning) {
-        return refusal<InvalidArgument>([&] { inclusive_scan(queue, data, data, Op{"a + b"}, tuning); });
+        return [=, this] { inclusive_scan(queue, data, data, Op{"a + b"}, tuning); };
     };
-    BOOST_TEST(says(error({.group_size = device.info().max_group_size + 1}), "Tuning::group_size"));
-    BOOST_TEST(says(error({.items = std::size_t{1} << 40}), "Tuning::items"));
+    BOOST_TEST(refused(error({.group_size = device.info().max_group_size + 1}), {"Tuning::group_size"}));
+    BOOST_TEST(refused(error({.items = std::size_t{1} << 40}), {"Tuning::items"}));
 }
 
 BOOST_AUTO_TEST_CASE(shapes_shrink_to_fit_a_small_device) {
@@ -142,11 +142,22 @@ BOOST_AUTO_TEST_CASE(shapes_shrink_to_fit_a_small_device) {
     const Shape shape = fit_shape("scan", info, {}, {256, 12}, use);
     BOOST_TEST(shape.group_size == 24U);
     BOOST_TEST(shape.items == 1U);
-    BOOST_TEST(says(refusal<InvalidArgument>([&] {
-                        fit_shape("scan", info, {.group_size = 48}, {256, 12}, use);
-                    }),
-                    "1600 bytes of local memory"));
+    BOOST_TEST(refused(
+        [&] {
+            fit_shape("scan", info, {.group_size = 48}, {256, 12}, use);
+        },
+        {"1600 bytes of local memory"}));
     BOOST_CHECK_THROW(fit_shape("scan", info, {}, {256, 12}, {.fixed = 2048}), Unsupported);
+}
+
+RONDO_DEVICE_TEST(operators_share_definitions_whose_names_may_be_lanes) {
+    static_assert(!Number<std::byte> && !Number<bool> && !Operand<bool> && !Operand<Vec<std::byte, 4>>);
+    const std::string weights = "constant int w[2] = {10, 100};";
+    const Op combine = Op{"a + b + w[0]"}.with_definitions(weights);
+    const Op weigh = Op{"if (x.x > 0) return weighed(x.w);"}.with_definitions(weights).with_definitions(
+        "int weighed(int lane) { return lane * w[1]; }");
+    const auto in = to_device(std::vector<Vec<int, 4>>{{1, 0, 0, 2}, {0, 0, 0, 7}, {1, 0, 0, 3}});
+    BOOST_TEST(transform_reduce<int>(queue, in, 0, combine, weigh) == 530);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -60,7 +60,7 @@ RONDO_DEVICE_TEST(an_empty_input_gives_the_initial_value_or_an_error) {
     for (const Buffer<int>& empty : {Buffer<int>(), Buffer<int>(device, 0), eight.slice(8, 0)}) {
         BOOST_TEST(reduce(queue, empty, 7, Op{"b"}) == 7);
         BOOST_TEST(sum(queue, empty) == 0);
-        BOOST_TEST(says(refusal<InvalidArgument>([&] { minimum(queue, empty); }), "minimum: the input is empty"));
+        BOOST_TEST(refused([&] { minimum(queue, empty); }, {"minimum: the input is empty"}));
         BOOST_CHECK_THROW(argmax(queue, empty), InvalidArgument);
     }
 }
@@ -106,7 +106,7 @@ RONDO_DEVICE_TEST_IF(two_devices_sum_at_once_but_share_no_buffer, one_of_several
     BOOST_TEST(sum(queue, to_device(std::vector<int>{1, 2, 3})) == 6);
     thread.join();
     BOOST_TEST(their_sum == 6);
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { sum(queue, theirs); }), "the input is on device"));
+    BOOST_TEST(refused([&] { sum(queue, theirs); }, {"the input is on device"}));
 }
 
 RONDO_DEVICE_TEST_IF(bytes_add_up_in_64_bits, real_device) {
@@ -171,7 +171,7 @@ RONDO_DEVICE_TEST(dot_widens_before_it_multiplies) {
     for (std::size_t i = 0; i < first.size(); ++i) expected += std::uint64_t{first[i]} * second[i];
     const auto in = to_device(first);
     BOOST_TEST(dot(queue, in, to_device(second)) == expected);
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { dot(queue, in, in.slice(0, 5)); }), "9001 elements"));
+    BOOST_TEST(refused([&] { dot(queue, in, in.slice(0, 5)); }, {"9001 elements"}));
 }
 
 RONDO_DEVICE_TEST(a_transform_is_fused_in_front) {
@@ -204,8 +204,8 @@ RONDO_DEVICE_TEST(vectors_reduce_lane_by_lane) {
 
 RONDO_DEVICE_TEST(an_into_call_accumulates_in_its_output) {
     const auto in = to_device(std::vector<std::uint8_t>{200, 100, 255});
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { sum_into(queue, in, in.slice(1, 1)); }), "overlaps"));
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { sum_into(queue, in, Buffer<int>()); }), "has 0 elements"));
+    BOOST_TEST(refused([&] { sum_into(queue, in, in.slice(1, 1)); }, {"overlaps"}));
+    BOOST_TEST(refused([&] { sum_into(queue, in, Buffer<int>()); }, {"has 0 elements"}));
     sum_into(queue, in, in);
     BOOST_TEST(same_bits(to_host(in), {555 % 256, 100, 255}));
 }

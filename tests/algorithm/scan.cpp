@@ -97,8 +97,7 @@ RONDO_DEVICE_TEST(vectors_scan_lane_by_lane) {
     const Buffer<Wide> out(device, 3);
     exclusive_scan(queue, to_device(std::vector<Pair>{{1, 9}, {7, -2}, {0, 0}}), out, {2, 2}, Op{"fmax(a, b)"});
     BOOST_TEST(same_bits(to_host(out), {{2, 2}, {2, 9}, {7, 9}}));
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { inclusive_scan(queue, Buffer<int>(), out); }),
-                    "int does not convert to float2"));
+    BOOST_TEST(refused([&] { inclusive_scan(queue, Buffer<int>(), out); }, {"int does not convert to float2"}));
 }
 
 RONDO_DEVICE_TEST(float_scans_are_close_and_repeat) {
@@ -144,11 +143,11 @@ RONDO_DEVICE_TEST(a_short_or_overlapping_output_is_refused) {
     const std::vector<std::uint32_t> values{1, 2, 3, 4, 5};
     const auto data = to_device(values);
     const auto scan_error = [&](const auto& in, const auto& out) {
-        return refusal<InvalidArgument>([&] { inclusive_scan(queue, in, out); });
+        return [=, this] { inclusive_scan(queue, in, out); };
     };
-    BOOST_TEST(says(scan_error(data, data.slice(0, 4)), "has 4 elements, but needs 5"));
-    BOOST_TEST(says(scan_error(data.slice(0, 4), data.slice(1, 4)), "overlaps"));
-    BOOST_TEST(says(scan_error(data.as<std::uint8_t>().slice(0, 5), data), "overlaps"));
+    BOOST_TEST(refused(scan_error(data, data.slice(0, 4)), {"has 4 elements, but needs 5"}));
+    BOOST_TEST(refused(scan_error(data.slice(0, 4), data.slice(1, 4)), {"overlaps"}));
+    BOOST_TEST(refused(scan_error(data.as<std::uint8_t>().slice(0, 5), data), {"overlaps"}));
     BOOST_TEST(same_bits(to_host(data), values));
 }
 

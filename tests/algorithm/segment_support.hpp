@@ -66,10 +66,6 @@ void expect_same_bits(const std::vector<T>& found, const std::vector<T>& expecte
     BOOST_TEST(same_bits(found, expected));
 }
 
-inline void expect_invalid(const std::function<void()>& call, const std::string& words) {
-    BOOST_TEST(says(refusal<InvalidArgument>(call), words));
-}
-
 /// Lists of lengths that add up to about `count`: each kind by itself, then mixed.
 inline std::vector<std::vector<std::size_t>> length_mixes(std::size_t count, std::size_t tile) {
     std::mt19937 random(7);

@@ -62,11 +62,11 @@ RONDO_DEVICE_TEST(segmented_reduce_works_in_place_and_with_parameters) {
     const auto offsets = to_device<int>({0, 0, 2, 5});
     segmented_reduce(queue, data, offsets, data, 0, Op{"min(a + b, limit)"}.with("limit", 10));
     BOOST_TEST(to_host(data) == (std::vector{0, 3, 10, 4, 5}));
-    expect_invalid([&] { segmented_reduce(queue, data, offsets, data.slice(1, 3)); }, "overlaps");
-    expect_invalid([&] { segmented_reduce(queue, data, offsets, offsets); }, "overlap");
-    expect_invalid([&] { segmented_reduce(queue, data, offsets, Buffer<int>(device, 2)); }, "needs 3");
+    BOOST_TEST(refused([&] { segmented_reduce(queue, data, offsets, data.slice(1, 3)); }, {"overlaps"}));
+    BOOST_TEST(refused([&] { segmented_reduce(queue, data, offsets, offsets); }, {"overlap"}));
+    BOOST_TEST(refused([&] { segmented_reduce(queue, data, offsets, Buffer<int>(device, 2)); }, {"needs 3"}));
     BOOST_TEST(
-        says(refusal<CompileError>([&] { segmented_reduce(queue, data, offsets, data, 0, Op{"a +* c"}); }), "a +* c"));
+        refused<CompileError>([&] { segmented_reduce(queue, data, offsets, data, 0, Op{"a +* c"}); }, {"a +* c"}));
 }
 
 RONDO_DEVICE_TEST(segmented_reduce_repeats_floats_and_allocates_nothing_once_warm) {
@@ -99,7 +99,7 @@ RONDO_DEVICE_TEST(segmented_reduce_reports_wrong_offsets) {
     const auto expect_report = [&](const std::vector<std::int32_t>& offsets, const Tuning& tuning, const char* words) {
         const Guarded out(queue, std::vector<Affine>(offsets.size() - 1));
         segmented_reduce(queue, in, to_device(offsets), out.buffer(), {}, compose_op(), tuning);
-        expect_invalid([&] { queue.finish(); }, words);
+        BOOST_TEST(refused([&] { queue.finish(); }, {words}));
         out.read();
     };
     expect_report({0, 9, 5, 20}, {}, "segmented_reduce: offsets[2] is 5, but the one before it is 9");

@@ -74,7 +74,7 @@ RONDO_DEVICE_TEST(segmented_sort_reports_wrong_offsets_and_moves_nothing) {
     const auto expect_report = [&](const std::vector<std::int32_t>& offsets, const Tuning& tuning, const char* words) {
         segmented_sort_by_key(queue, device_keys.buffer(), device_values.buffer(), to_device(offsets), Order::ascending,
                               tuning);
-        expect_invalid([&] { queue.finish(); }, words);
+        BOOST_TEST(refused([&] { queue.finish(); }, {words}));
         expect_same_bits(device_keys.read(), keys);
         expect_same_bits(device_values.read(), values);
     };
@@ -86,7 +86,7 @@ RONDO_DEVICE_TEST(segmented_sort_reports_wrong_offsets_and_moves_nothing) {
         expect_report(offsets, small_tiles(device, Schedule::single_pass), "offsets[");
     }
     segmented_sort(queue, Buffer<int>(), to_device<int>({0, 1}));
-    expect_invalid([&] { queue.finish(); }, "must be from 0 to 0");
+    BOOST_TEST(refused([&] { queue.finish(); }, {"must be from 0 to 0"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

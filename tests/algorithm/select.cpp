@@ -145,13 +145,20 @@ RONDO_DEVICE_TEST(short_or_overlapping_buffers_are_refused) {
     const auto front = data.slice(0, 3);
     const auto back = data.slice(3, 3);
     const Op any{"true"};
-    BOOST_TEST(
-        says(refusal<InvalidArgument>([&] { select_if(queue, data, front, any); }), "has 3 elements, but needs 6"));
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { partition(queue, front, data.slice(1, 3), any); }), "overlaps"));
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { select_flagged(queue, front, back, back); }), "the flags"));
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { select_flagged(queue, front, data, back); }), "6 in the flags"));
-    BOOST_TEST(says(refusal<InvalidArgument>([&] { select_if_into(queue, front, back, back, any); }), "the count"));
+    BOOST_TEST(refused([&] { select_if(queue, data, front, any); }, {"has 3 elements, but needs 6"}));
+    BOOST_TEST(refused([&] { partition(queue, front, data.slice(1, 3), any); }, {"overlaps"}));
+    BOOST_TEST(refused([&] { select_flagged(queue, front, back, back); }, {"the flags"}));
+    BOOST_TEST(refused([&] { select_flagged(queue, front, data, back); }, {"6 in the flags"}));
+    BOOST_TEST(refused([&] { select_if_into(queue, front, back, back, any); }, {"the count"}));
     BOOST_TEST(same_bits(to_host(data), values));
+}
+
+RONDO_DEVICE_TEST(a_selection_that_may_not_wait_changes_nothing) {
+    const std::vector values{-1, 2, -3, 4};
+    const auto data = to_device(values);
+    queue.on_done([&] { select_if(queue, data, data, Op{"x > 0"}); });
+    BOOST_TEST(refused([&] { queue.finish(); }, {"select_if", "callback"}));
+    BOOST_TEST(to_host(data) == values);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

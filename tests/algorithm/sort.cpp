@@ -185,11 +185,12 @@ RONDO_DEVICE_TEST(sort_tells_its_scratch_size) {
 
 RONDO_DEVICE_TEST(sort_refuses_wrong_arguments) {
     const auto data = to_device<int>({4, 3, 2, 1});
-    expect_invalid([&] { sort_by_key(queue, data.slice(0, 3), data.slice(3, 1)); }, "3 elements in the keys, but 1");
-    expect_invalid([&] { sort_by_key(queue, data.slice(0, 2), data.slice(1, 2)); }, "overlap");
-    expect_invalid([&] { sort_by_key(queue, data, data); }, "overlap");
-    expect_invalid([&] { segmented_sort(queue, data, data.slice(2, 2)); }, "overlap");
-    expect_invalid([&] { sort(queue, data, Order::ascending, {.group_size = 1 << 20}); }, "1048576");
+    BOOST_TEST(
+        refused([&] { sort_by_key(queue, data.slice(0, 3), data.slice(3, 1)); }, {"3 elements in the keys, but 1"}));
+    BOOST_TEST(refused([&] { sort_by_key(queue, data.slice(0, 2), data.slice(1, 2)); }, {"overlap"}));
+    BOOST_TEST(refused([&] { sort_by_key(queue, data, data); }, {"overlap"}));
+    BOOST_TEST(refused([&] { segmented_sort(queue, data, data.slice(2, 2)); }, {"overlap"}));
+    BOOST_TEST(refused([&] { sort(queue, data, Order::ascending, {.group_size = 1 << 20}); }, {"1048576"}));
     BOOST_TEST(to_host(data) == (std::vector{4, 3, 2, 1}));
 }
 

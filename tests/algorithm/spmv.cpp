@@ -97,15 +97,15 @@ RONDO_DEVICE_TEST(spmv_works_in_place_and_refuses_wrong_sizes) {
     BOOST_TEST(to_host(x) == (std::vector<float>{35, 53, 7}));
 
     const Buffer<float> y(device, 2);
-    expect_invalid([&] { spmv(queue, swap, x, x.slice(1, 2)); }, "overlaps");
-    expect_invalid([&] { spmv(queue, swap, x.slice(0, 1), y); }, "x has 1 elements, but the matrix 2 columns");
-    expect_invalid([&] { spmv(queue, swap, x, y.slice(0, 1)); }, "needs 2");
+    BOOST_TEST(refused([&] { spmv(queue, swap, x, x.slice(1, 2)); }, {"overlaps"}));
+    BOOST_TEST(refused([&] { spmv(queue, swap, x.slice(0, 1), y); }, {"x has 1 elements, but the matrix 2 columns"}));
+    BOOST_TEST(refused([&] { spmv(queue, swap, x, y.slice(0, 1)); }, {"needs 2"}));
     CsrMatrix<float> wrong = swap;
     wrong.rows = 1;
-    expect_invalid([&] { spmv(queue, wrong, x, y); }, "1 rows and 3 row_offsets");
+    BOOST_TEST(refused([&] { spmv(queue, wrong, x, y); }, {"1 rows and 3 row_offsets"}));
     wrong = swap;
     wrong.values = x;
-    expect_invalid([&] { spmv(queue, wrong, x, y); }, "3 elements in values, but 2");
+    BOOST_TEST(refused([&] { spmv(queue, wrong, x, y); }, {"3 elements in values, but 2"}));
     BOOST_TEST(spmv_scratch_bytes<float>(device, 1 << 30, std::size_t{1} << 33) < 1U << 20);
 }
 
@@ -117,7 +117,7 @@ RONDO_DEVICE_TEST(spmv_reports_wrong_indices) {
     const auto expect_report = [&](const std::string& words) {
         for (const Tuning& tuning : {Tuning{}, small_tiles(device)}) {
             spmv(queue, matrix, x, y.buffer(), 1, 0, tuning);
-            expect_invalid([&] { y.read(); }, words);
+            BOOST_TEST(refused([&] { y.read(); }, {words}));
         }
     };
     for (const auto& [position, column] : {std::pair{0, 3}, {2500, -1}, {5002, INT32_MAX}}) {

@@ -67,11 +67,11 @@ RONDO_DEVICE_TEST(iota_counts_from_any_start_by_any_step) {
 RONDO_DEVICE_TEST(unequal_or_overlapping_buffers_are_refused) {
     const auto data = to_device(std::vector{1, 2, 3, 4});
     const auto error = [&](const auto& out, const auto&... inputs) {
-        return refusal<InvalidArgument>([&] { transform(queue, out, Op{"a + b"}, inputs...); });
+        return [=, this] { transform(queue, out, Op{"a + b"}, inputs...); };
     };
-    BOOST_TEST(says(error(data, data, data.slice(0, 3)), "4 elements in the first buffer, but 3"));
-    BOOST_TEST(says(error(data.slice(0, 2), data, data), "has 2 elements, but needs 4"));
-    BOOST_TEST(says(error(data.slice(1, 3), data.slice(0, 3), 1), "overlaps"));
+    BOOST_TEST(refused(error(data, data, data.slice(0, 3)), {"4 elements in the first buffer, but 3"}));
+    BOOST_TEST(refused(error(data.slice(0, 2), data, data), {"has 2 elements, but needs 4"}));
+    BOOST_TEST(refused(error(data.slice(1, 3), data.slice(0, 3), 1), {"overlaps"}));
     BOOST_TEST(same_bits(to_host(data), {1, 2, 3, 4}));
 }
 

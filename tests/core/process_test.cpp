@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <filesystem>
 
 #include "support/device_test.hpp"
@@ -20,10 +21,10 @@ RONDO_DEVICE_TEST(process_exits_quietly_with_work_queued) {
     const Probe probe(device);
     // A GPU's driver takes a good part of a second to start. PoCL is kept from its own cache once, so that it is
     // still compiling as main returns.
-    const int runs = device.info().type == DeviceType::cpu ? 50 : 2;
+    const int runs = device.info().type == DeviceType::cpu || std::getenv("RONDO_BIG_TESTS") != nullptr ? 50 : 2;
     for (const char* program : {"rondo_probe_globals", "rondo_probe_host"}) {
-        BOOST_TEST(
-            probe.printed(fmt::format("POCL_KERNEL_CACHE=0 {0} && seq {1} | xargs -I. -P2 {0}", program, runs)) == "");
+        BOOST_TEST(probe.printed(fmt::format("POCL_KERNEL_CACHE=0 {0} && seq {1} | xargs -I. -P$(nproc) {0}", program,
+                                             runs)) == "");
     }
 }
 
@@ -64,6 +65,18 @@ RONDO_DEVICE_TEST(process_recompiles_a_damaged_cache_entry_once) {
         probe.write(entry, damaged);
         BOOST_TEST(probe.printed(answer + "; " + answer) == "42 1\n42 0\n");
     }
+}
+
+RONDO_DEVICE_TEST(process_finds_a_file_and_its_header_in_the_cache) {
+    const Probe probe(device);
+    const std::string folder = "my clips (é 映像)";
+    std::filesystem::create_directory(probe.path(folder));
+    probe.write(folder + "/answer.h", "#define ANSWER 42");
+    probe.write(folder + "/answer.cl", "#include \"answer.h\"\nkernel void answer(global int* out) { *out = ANSWER; }");
+    const std::string answer = fmt::format("RONDO_CACHE_DIR='{0}/cache' rondo_probe answer '{0}/answer.cl';", folder);
+    BOOST_TEST(probe.printed(answer + answer) == "42 1\n42 0\n");
+    probe.write(folder + "/answer.h", "#define ANSWER 43");
+    BOOST_TEST(probe.printed(answer) == "43 1\n");
 }
 
 RONDO_DEVICE_TEST(process_shares_the_cache_with_fifteen_others) {

@@ -143,8 +143,10 @@ RONDO_DEVICE_TEST(an_error_is_thrown_once_by_the_next_wait) {
     bool later_ran = false;
     queue.on_done([] { throw std::out_of_range("from a callback"); });
     queue.on_done([&] { later_ran = true; });
+    queue.on_done([] { throw std::out_of_range("from another"); });
     BOOST_TEST(refused<std::out_of_range>([&] { queue.finish(); }, {"from a callback"}));
     BOOST_TEST(later_ran);
+    BOOST_TEST(refused<std::out_of_range>([&] { queue.finish(); }, {"from another"}));
     queue.finish();
 
     for (int round = 0; round < 50; ++round) {

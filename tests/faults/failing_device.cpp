@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 #include <vector>
@@ -217,6 +218,10 @@ public:
         memory->data = memory->real->data;
         return memory;
     }
+    std::unique_ptr<backend::Memory> memory_over_host(void* data) override {
+        auto memory = for_call("Context::memory_over_host").memory_over_host(data);
+        return memory ? counted(std::move(memory)) : nullptr;
+    }
     std::unique_ptr<backend::Object> pin(const void* data, std::size_t bytes) override {
         auto lock = for_call("Context::pin").pin(data, bytes);
         return lock ? std::make_unique<Counted<backend::Object>>(plan_, "pin", std::move(lock)) : nullptr;
@@ -261,9 +266,10 @@ private:
 
 }  // namespace
 
-Device failing_device(const Device& real, const std::shared_ptr<FaultPlan>& plan) {
+Device failing_device(const Device& real, const std::shared_ptr<FaultPlan>& plan, std::size_t max_allocation) {
     DeviceInfo info = real.info();
     info.has_memory_hints = false;
+    info.max_allocation = std::min(info.max_allocation, max_allocation);
     return detail::wrapped_device(info, {reinterpret_cast<std::uintptr_t>(plan.get()), 0}, [&] {
         return std::make_unique<FailingContext>(plan, detail::Access::state(real)->context());
     });

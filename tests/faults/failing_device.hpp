@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "rondo/device.hpp"
@@ -45,6 +44,7 @@ private:
 };
 
 /// A device that does its work on `real`, through a decorator of the back end that follows `plan`.
-Device failing_device(const Device& real, const std::shared_ptr<FaultPlan>& plan);
+Device failing_device(const Device& real, const std::shared_ptr<FaultPlan>& plan,
+                      std::size_t max_allocation = SIZE_MAX);
 
 }  // namespace rondo::test

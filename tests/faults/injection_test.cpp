@@ -4,12 +4,12 @@
 #include <functional>
 #include <numeric>
 #include <random>
-#include <thread>
 
 #include "embedded_files.hpp"
 #include "faults/failing_device.hpp"
 #include "rondo/algorithm.hpp"
 #include "support/device_test.hpp"
+#include "support/gate.hpp"
 #include "support/refusal.hpp"
 
 namespace rondo::test {
@@ -79,13 +79,14 @@ private:
     /// The kinds of object that outlast their handles. Programs stay with the device.
     std::string leaked() const {
         std::string kinds;
-        for (int turn = 0; turn < 5000; ++turn) {  // Rondo's threads let go of theirs soon, but not at once
+        eventually([&] {  // Rondo's threads let go of theirs soon, but not at once
             device_.trim();
             kinds.clear();
-            for (const auto& [kind, count] : plan_->living()) kinds += kind != "Module" ? kind : "";
-            if (kinds.empty()) break;
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        }
+            for (const auto& [kind, count] : plan_->living()) {
+                if (kind != "Module") kinds += kind;
+            }
+            return kinds.empty();
+        });
         return kinds;
     }
 
@@ -125,8 +126,10 @@ bool sum_frames_in_a_ring(const Queue& queue) {
     return is_right;
 }
 
+constexpr std::size_t shuffled_keys = 20'000;
+
 bool sort_shuffled_keys(const Queue& queue) {
-    std::vector<std::uint32_t> keys(20'000);
+    std::vector<std::uint32_t> keys(shuffled_keys);
     std::iota(keys.begin(), keys.end(), 0);
     const std::vector<std::uint32_t> sorted = keys;
     std::ranges::shuffle(keys, std::mt19937(1));
@@ -149,6 +152,25 @@ RONDO_DEVICE_TEST(a_ring_run_survives_each_failure) {
 
 RONDO_DEVICE_TEST(a_sort_survives_each_failure) {
     FaultTrials(device, sort_shuffled_keys).fail_each_call({"Context::allocate", "Stream::launch"});
+}
+
+RONDO_DEVICE_TEST(a_wrapped_device_leaves_nothing_behind) {
+    const auto plan = std::make_shared<FaultPlan>();
+    {
+        const Queue wrapped(failing_device(device, plan));
+        const Buffer<std::uint32_t> values(wrapped.device(), 3);
+        const Buffer<std::uint32_t> offsets(wrapped.device(), 2);
+        wrapped.write(std::vector{3U, 2U, 1U}, values);
+        wrapped.write(std::vector{0U, 3U}, offsets);
+        segmented_reduce(wrapped, values, offsets, Buffer<std::uint32_t>(wrapped.device(), 1));
+        BOOST_TEST(sum(wrapped, values) == 6U);
+    }
+    BOOST_TEST(eventually([&] { return plan.use_count() == 1; }));
+    BOOST_TEST(plan->living().empty());
+}
+
+RONDO_DEVICE_TEST(a_sort_takes_keys_as_large_as_the_largest_allocation) {
+    BOOST_TEST(sort_shuffled_keys(Queue(failing_device(device, std::make_shared<FaultPlan>(), shuffled_keys * 4))));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -123,7 +123,7 @@ RONDO_DEVICE_TEST_IF(native_programs_come_from_source_ptx_and_cubin, is_cuda) {
             .binary;
     };
     const std::string cubin = code(false);
-    const Program compiled = cuda::compile(device, source, {.defines = {{"BIAS", "100"}}, .names = {"reverse<int>"}});
+    const Program compiled = cuda::compile(device, source, {.defines = {{"BIAS", "100"}}, .symbols = {"reverse<int>"}});
     const Buffer<int> values(device, 7);
     for (const Program& built :
          {compiled, cuda::load_ptx(device, code(true)), cuda::load_cubin(device, std::as_bytes(std::span(cubin)))}) {

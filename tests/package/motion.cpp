@@ -12,9 +12,9 @@ int main() {
     const rondo::Queue queue(device);
     const rondo::Program program(device, R"(
         #include <rondo/ring.cl>
-        kernel void motion(global const uchar* frames, RingIndex index, global uchar* out) {
+        kernel void motion(global const uchar* frames, RondoRingIndex index, global uchar* out) {
             size_t i = get_global_id(0);
-            out[i] = abs_diff(frames[ring_offset(index, 0) + i], frames[ring_offset(index, 1) + i]);
+            out[i] = abs_diff(frames[rondo_ring_offset(index, 0) + i], frames[rondo_ring_offset(index, 1) + i]);
         })");
 
     const rondo::HostPool<std::uint8_t> pool(device, frame_size, {.alignment = 16, .padding = 16});

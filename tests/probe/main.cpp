@@ -16,11 +16,12 @@
 
 namespace {
 
-/// Prints a kernel's result, 42, and the compilations that it took.
-void run_answer() {
+/// Prints a kernel's result, 42 unless it comes from `file`, and the compilations that it took.
+void run_answer(const char* file = nullptr) {
     const rondo::Device device = rondo::Device::open();
     const rondo::Queue queue(device);
-    const rondo::Program program(device, "kernel void answer(global int* out) { *out = 42; }");
+    const auto program = file != nullptr ? rondo::Program::from_file(device, file)
+                                         : rondo::Program(device, "kernel void answer(global int* out) { *out = 42; }");
     const rondo::Buffer<int> out(device, 1);
     std::vector<int> result(1);
     queue.launch(program.kernel("answer"), {1}, out);
@@ -147,12 +148,12 @@ void local_numbers() {
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
-    const std::map<std::string, void (*)()> probes{{"answer", run_answer},
-                                                   {"fork-before", fork_before},
-                                                   {"fork-after", fork_after},
-                                                   {"list-and-open", list_and_open},
-                                                   {"fault", fault},
-                                                   {"stream", stream},
-                                                   {"local-numbers", local_numbers}};
+    const std::map<std::string, std::function<void()>> probes{{"answer", [=] { run_answer(argv[2]); }},
+                                                              {"fork-before", fork_before},
+                                                              {"fork-after", fork_after},
+                                                              {"list-and-open", list_and_open},
+                                                              {"fault", fault},
+                                                              {"stream", stream},
+                                                              {"local-numbers", local_numbers}};
     probes.at(argv[1])();
 }

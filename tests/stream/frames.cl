@@ -7,10 +7,10 @@ uint dawdle(uint rounds) {
     return state == 0;
 }
 
-kernel void sum_window(global const uint* frames, RingIndex index, uint rounds, global uint* out) {
+kernel void sum_window(global const uint* frames, RondoRingIndex index, uint rounds, global uint* out) {
     const size_t i = get_global_id(0) + dawdle(get_global_id(0) % 1024 == 0 ? rounds : 0);
     uint sum = 0;
-    for (uint age = 0; age < index.size; ++age) sum += frames[ring_offset(index, age) + i];
+    for (uint age = 0; age < index.size; ++age) sum += frames[rondo_ring_offset(index, age) + i];
     out[i] = sum;
 }
 

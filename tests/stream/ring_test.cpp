@@ -200,5 +200,23 @@ RONDO_DEVICE_TEST(misuse_of_a_ring_is_refused) {
     BOOST_TEST((of_nothing.size() == 1 && of_nothing[0].empty()));
 }
 
+RONDO_DEVICE_TEST(a_frame_may_come_in_several_transfers) {
+    Ring<int> ring(queue, 2, 2, {.spare = 0});
+    const auto push_pair = [&](int first, int second) {
+        ring.push_with([&](const Queue& uploads, const Buffer<int>& slot) {
+            uploads.write(std::vector{first}, slot);
+            if (second == 0) throw CorruptData("half a frame");
+            uploads.fill(slot.slice(1, 1), second);
+        });
+    };
+    BOOST_TEST(ring.can_push());
+    push_pair(1, 2);
+    push_pair(3, 4);
+    BOOST_TEST((to_host(ring[1]) == std::vector{1, 2}));
+    BOOST_TEST(refused<CorruptData>([&] { push_pair(5, 0); }));
+    BOOST_TEST(ring.size() == 1U);
+    BOOST_TEST((to_host(ring[0]) == std::vector{3, 4}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 }  // namespace rondo::test

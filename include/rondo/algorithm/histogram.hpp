@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
 #include "rondo/algorithm/reduce.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {

@@ -16,7 +16,8 @@ namespace rondo {
 ///         static constexpr std::string_view definition = "typedef struct { float low, high; } Span;";
 ///     };
 ///
-/// The definition may also hold functions for operators to call.
+/// The definition may also hold functions for operators to call. One that repeats another struct's, to hold it as a
+/// member, needs an include guard round that in both.
 template <class T>
 struct KernelType;
 
@@ -28,19 +29,30 @@ concept DescribedStruct = requires {
     { KernelType<std::remove_const_t<T>>::definition } -> std::convertible_to<std::string_view>;
 };
 
+template <class T>
+concept PlainNumber = std::same_as<T, half> || (std::is_arithmetic_v<T> && !std::same_as<T, bool> && sizeof(T) <= 8);
+
+template <class T>
+inline constexpr bool is_vec_of_numbers = false;
+template <PlainNumber T, std::size_t N>
+inline constexpr bool is_vec_of_numbers<Vec<T, N>> = true;
+
 }  // namespace detail
 
-/// What an operator can work on: an integer, a float, a Vec, or a struct with a KernelType.
+/// An integer or a float. `bool`, `std::byte` and enums are not: view them with `as<std::uint8_t>()` or the like.
 template <class T>
-concept Operand = Element<T> && (data_type_of<T>.scalar != ScalarType::structure || detail::DescribedStruct<T>);
+concept Number = detail::PlainNumber<std::remove_const_t<T>>;
 
-/// An integer, a float, or a Vec of those.
 template <class T>
-concept Numeric = Element<T> && (data_type_of<T>.scalar != ScalarType::structure);
+concept NumberOrVec = Number<T> || detail::is_vec_of_numbers<std::remove_const_t<T>>;
 
-/// An integer or a float.
+/// What an operator can work on: a number, a Vec, an enum as its integer, or a struct with a KernelType.
 template <class T>
-concept Number = Numeric<T> && (data_type_of<T>.lanes == 1);
+concept Operand = Element<T> && (NumberOrVec<T> || std::is_enum_v<T> || detail::DescribedStruct<T>);
+
+/// What can say yes or no: any value but zero is yes.
+template <class T>
+concept NumberOrBool = Number<T> || std::same_as<std::remove_const_t<T>, bool>;
 
 namespace detail {
 

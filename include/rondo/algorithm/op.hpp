@@ -6,11 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/kernel_type.hpp"
 #include "rondo/argument.hpp"
+#include "rondo/detail/any_buffer.hpp"
 
 namespace rondo {
+
+class Op;
 
 namespace detail {
 
@@ -20,6 +22,9 @@ struct OpParameter {
     Argument value;
     std::optional<Buffer<const std::byte>> table;  ///< For a buffer.
 };
+
+const std::vector<OpParameter>& parameters_of(const Op& op);
+const std::vector<std::string>& definitions_of(const Op& op);
 
 }  // namespace detail
 
@@ -36,7 +41,8 @@ public:
     /// A copy in which `name` is a constant of the value's type. Another value causes no compilation.
     ///
     /// @throws InvalidArgument unless `name` is an identifier.
-    template <Operand T>
+    template <class T>
+        requires(Operand<T> || std::same_as<T, bool>)
     [[nodiscard]] Op with(std::string name, const T& value) const {
         return with_parameter({std::move(name), &detail::element_type<T>, value, std::nullopt});
     }
@@ -48,19 +54,19 @@ public:
         return with_parameter({std::move(name), any.type, any.bytes, any.bytes});
     }
 
-    /// A copy that can use the functions, constants and macros of `source`.
+    /// A copy that can use the functions, constants and macros of `source`. Operators of one call may share a source.
     [[nodiscard]] Op with_definitions(std::string source) const;
 
     const std::string& code() const { return code_; }
-    const std::string& definitions() const { return definitions_; }
 
 private:
-    friend const std::vector<detail::OpParameter>& parameters_of(const Op& op) { return op.parameters_; }
+    friend const std::vector<detail::OpParameter>& detail::parameters_of(const Op& op);
+    friend const std::vector<std::string>& detail::definitions_of(const Op& op);
 
     Op with_parameter(detail::OpParameter parameter) const;
 
     std::string code_;
-    std::string definitions_;
+    std::vector<std::string> definitions_;
     std::vector<detail::OpParameter> parameters_;
 };
 

@@ -6,9 +6,9 @@
 #include <span>
 #include <type_traits>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {
@@ -80,11 +80,11 @@ using SumType = typename detail::Widened<std::remove_const_t<T>>::Type;
 // accumulates in that type.
 
 /// Zero for an empty input.
-template <Numeric T>
+template <NumberOrVec T>
 SumType<T> sum(const Queue& queue, const Buffer<T>& in, const Tuning& tuning = {}) {
     return detail::reduced<SumType<T>>(queue, {"sum", detail::ReductionKind::sum, in}, tuning);
 }
-template <Numeric T, Numeric Total>
+template <NumberOrVec T, NumberOrVec Total>
 void sum_into(const Queue& queue, const Buffer<T>& in, const Buffer<Total>& out, const Tuning& tuning = {}) {
     detail::reduce_into(queue, {"sum_into", detail::ReductionKind::sum, in}, out, tuning);
 }
@@ -92,20 +92,20 @@ void sum_into(const Queue& queue, const Buffer<T>& in, const Buffer<Total>& out,
 // The least and the greatest element; the first of equal ones, and lane by lane for vectors. NaN is skipped unless all
 // are NaN. An empty input is InvalidArgument.
 
-template <Numeric T>
+template <NumberOrVec T>
 std::remove_const_t<T> minimum(const Queue& queue, const Buffer<T>& in, const Tuning& tuning = {}) {
     return detail::reduced<std::remove_const_t<T>>(queue, {"minimum", detail::ReductionKind::minimum, in}, tuning);
 }
-template <Numeric T, Numeric Total>
+template <NumberOrVec T, NumberOrVec Total>
 void minimum_into(const Queue& queue, const Buffer<T>& in, const Buffer<Total>& out, const Tuning& tuning = {}) {
     detail::reduce_into(queue, {"minimum_into", detail::ReductionKind::minimum, in}, out, tuning);
 }
 
-template <Numeric T>
+template <NumberOrVec T>
 std::remove_const_t<T> maximum(const Queue& queue, const Buffer<T>& in, const Tuning& tuning = {}) {
     return detail::reduced<std::remove_const_t<T>>(queue, {"maximum", detail::ReductionKind::maximum, in}, tuning);
 }
-template <Numeric T, Numeric Total>
+template <NumberOrVec T, NumberOrVec Total>
 void maximum_into(const Queue& queue, const Buffer<T>& in, const Buffer<Total>& out, const Tuning& tuning = {}) {
     detail::reduce_into(queue, {"maximum_into", detail::ReductionKind::maximum, in}, out, tuning);
 }
@@ -133,12 +133,12 @@ void argmax_into(const Queue& queue, const Buffer<T>& in, const Buffer<Indexed<s
 }
 
 /// The sum of the products of two inputs of one size. Factors are widened before they are multiplied.
-template <Numeric T, InputOf<T> U>
+template <NumberOrVec T, InputOf<T> U>
 SumType<T> dot(const Queue& queue, const Buffer<T>& first, const Buffer<U>& second, const Tuning& tuning = {}) {
     const detail::AnyInput other(second);
     return detail::reduced<SumType<T>>(queue, {"dot", detail::ReductionKind::dot, first, &other}, tuning);
 }
-template <Numeric T, InputOf<T> U, Numeric Total>
+template <NumberOrVec T, InputOf<T> U, NumberOrVec Total>
 void dot_into(const Queue& queue, const Buffer<T>& first, const Buffer<U>& second, const Buffer<Total>& out,
               const Tuning& tuning = {}) {
     const detail::AnyInput other(second);

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {

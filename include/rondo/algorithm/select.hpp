@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {
@@ -49,13 +49,13 @@ void select_if_into(const Queue& queue, const Buffer<From>& in, const Buffer<T>&
 }
 
 /// Keeps each element whose flag is not zero.
-template <Operand T, InputOf<T> From, Number Flag>
+template <Operand T, InputOf<T> From, NumberOrBool Flag>
 std::size_t select_flagged(const Queue& queue, const Buffer<From>& in, const Buffer<Flag>& flags, const Buffer<T>& out,
                            const Tuning& tuning = {}) {
     const detail::AnyInput marks(flags);
     return detail::select(queue, {"select_flagged", detail::SelectionKind::flags, in, out, nullptr, &marks}, tuning);
 }
-template <Operand T, InputOf<T> From, Number Flag>
+template <Operand T, InputOf<T> From, NumberOrBool Flag>
 void select_flagged_into(const Queue& queue, const Buffer<From>& in, const Buffer<Flag>& flags, const Buffer<T>& out,
                          const Buffer<std::uint64_t>& kept, const Tuning& tuning = {}) {
     const detail::AnyInput marks(flags);
@@ -76,11 +76,11 @@ void partition_into(const Queue& queue, const Buffer<From>& in, const Buffer<T>&
 }
 
 /// Keeps the first of each run of equal elements. As with `==`, -0.0 equals +0.0 and NaN equals nothing.
-template <Numeric T, InputOf<T> From>
+template <NumberOrVec T, InputOf<T> From>
 std::size_t unique(const Queue& queue, const Buffer<From>& in, const Buffer<T>& out, const Tuning& tuning = {}) {
     return detail::select(queue, {"unique", detail::SelectionKind::difference, in, out}, tuning);
 }
-template <Numeric T, InputOf<T> From>
+template <NumberOrVec T, InputOf<T> From>
 void unique_into(const Queue& queue, const Buffer<From>& in, const Buffer<T>& out, const Buffer<std::uint64_t>& kept,
                  const Tuning& tuning = {}) {
     detail::select_into(queue, {"unique_into", detail::SelectionKind::difference, in, out}, kept, tuning);
@@ -100,7 +100,7 @@ void unique_into(const Queue& queue, const Buffer<From>& in, const Buffer<T>& ou
 
 /// The most scratch memory that a selection from `count` elements leases. In place, it may also lease a copy of the
 /// input.
-template <Operand T, Number Flag = std::uint8_t>
+template <Operand T, NumberOrBool Flag = std::uint8_t>
 std::size_t select_scratch_bytes(const Device& device, std::size_t count, const Tuning& tuning = {}) {
     return detail::select_scratch_bytes(device, count, detail::element_type<T>, detail::element_type<Flag>, tuning);
 }

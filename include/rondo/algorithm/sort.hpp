@@ -2,7 +2,8 @@
 
 // Stable sorts, in place. Keys keep their bits; -0.0 equals +0.0, and NaNs come last in either order.
 //
-// No call waits. Each leases scratch memory from the queue, a little more than its keys and values take.
+// No call waits. Each leases scratch memory from the queue, a little more than its keys and values take; values
+// that are not one aligned word take 8 more bytes each.
 // `Tuning::group_size` and `Tuning::items` shape the tiles; a group of one work-item takes the path for CPUs.
 
 #include <concepts>
@@ -10,9 +11,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/offsets.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {

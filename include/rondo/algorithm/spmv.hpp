@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/offsets.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "rondo/algorithm/any_buffer.hpp"
 #include "rondo/algorithm/op.hpp"
 #include "rondo/algorithm/tuning.hpp"
+#include "rondo/detail/any_buffer.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo {

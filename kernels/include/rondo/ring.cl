@@ -8,10 +8,10 @@ typedef struct {
     uint newest;
     uint size;  // the frames within the depth
     uint depth;
-} RingIndex;
+} RondoRingIndex;
 
 // The element at which the frame of `age` starts. The oldest frame stands in for those before it.
-static inline size_t ring_offset(RingIndex index, uint age) {
+static inline size_t rondo_ring_offset(RondoRingIndex index, uint age) {
     const uint back = min(age, max(index.size, 1u) - 1);
     const uint slot = index.newest >= back ? index.newest - back : index.newest + index.slots - back;
     return slot * index.stride;
