@@ -57,7 +57,7 @@ void print_device(const DeviceInfo& device) {
     print_row("local memory", format_bytes(device.local_memory));
     print_row("work-group",
               fmt::format("{} items, within {}", device.max_group_size, fmt::join(device.max_group_extent, " x ")));
-    if (device.simd_width != 0) print_row("SIMD width", fmt::format("{} items", device.sub_group_size));
+    if (device.simd_width != 0) print_row("SIMD width", fmt::format("{} items", device.simd_width));
     if (device.has_images) {
         print_row("images", fmt::format("{}; {}; {}; {} layers", device.max_image1d_extent,
                                         fmt::join(device.max_image2d_extent, " x "),

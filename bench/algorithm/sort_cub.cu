@@ -164,6 +164,8 @@ const Registration cub_sorts([] {
     });
     for_each_segmented_case("sort", [](const std::string& name, auto key, std::size_t length) {
         add(name, "cub", [=] { return cub_segmented_sort<decltype(key)>(length, false); });
+        // It gives each segment a group, which takes most of a second where they are millions.
+        if (name.ends_with("-8") || name.ends_with("power-law")) return;
         add(name, "cub-radix", [=] { return cub_segmented_sort<decltype(key)>(length, true); });
     });
     for_each_spmv_case([](const std::string& name, auto value, MatrixKind kind) {
