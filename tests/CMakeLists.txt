@@ -32,7 +32,9 @@ target_include_directories(rondo_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(rondo_tests PRIVATE rondo_objects rondo_y4m Boost::unit_test_framework)
 target_precompile_headers(rondo_tests PRIVATE <boost/test/unit_test.hpp> <filesystem> <random> <thread>)
 # The tests' own code is compiled far more often than it is hot.
-target_compile_options(rondo_tests PRIVATE -O1)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_compile_options(rondo_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 add_dependencies(rondo_tests rondo_command)
 add_subdirectory(piglit)
