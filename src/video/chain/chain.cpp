@@ -116,7 +116,7 @@ Chain Chain::blur(double sigma, std::optional<std::size_t> radius) const {
 
 Chain Chain::map(const Op& op) const {
     Chain longer = then({fusion::Map{op}});
-    const std::vector<detail::OpParameter>& added = parameters_of(op);
+    const std::vector<detail::OpParameter>& added = detail::parameters_of(op);
     longer.parameters_.insert(longer.parameters_.end(), added.begin(), added.end());
     return longer;
 }
@@ -129,7 +129,7 @@ Chain Chain::with_chroma_filter(ResizeFilter filter) const {
 }
 
 Chain Chain::with_parameter(const Op& holder) const {
-    const detail::OpParameter& given = parameters_of(holder).front();
+    const detail::OpParameter& given = detail::parameters_of(holder).front();
     Chain changed = *this;
     bool is_known = false;
     for (detail::OpParameter& parameter : changed.parameters_) {

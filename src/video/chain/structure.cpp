@@ -27,7 +27,7 @@ void read_stages(Structure& structure) {
             filters = true;
         } else if (const auto* map = stage.as<Map>()) {
             is_mapped = true;
-            structure.parameter_count += parameters_of(map->op).size();
+            structure.parameter_count += detail::parameters_of(map->op).size();
         }
     }
     structure.filters = filters;

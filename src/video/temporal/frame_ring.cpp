@@ -26,8 +26,8 @@ public:
         Store store = same_format ? *store_ : allocate(format);
         ++*turn_;
         const Busy busy(is_filling_);
-        last_push_ = store.ring.push_with([&](const Queue& uploads, const Buffer<std::uint8_t>& slot) {
-            return fill(uploads, DeviceFrame(store.layout, slot));
+        store.ring.push_with([&](const Queue& uploads, const Buffer<std::uint8_t>& slot) {
+            last_push_ = fill(uploads, DeviceFrame(store.layout, slot));
         });
 
         std::vector<FrameWindow> windows;
