@@ -116,9 +116,9 @@ AVRational frame_rate_for(const AVCodec& codec, const Properties& properties) {
     return rates[av_find_nearest_q_idx(rate, rates.data())];
 }
 
-/// Returns as avcodec_open2.
-int open_encoder(ChosenEncoder& encoder, const AVCodec& codec, const Container& container,
-                 const WriterOptions& options) {
+/// Why the encoder does not open; empty if it does. The user's options are meant for the first choice.
+std::string open_encoder(ChosenEncoder& encoder, const AVCodec& codec, const Container& container,
+                         const WriterOptions& options, bool is_first_choice) {
     encoder.context.reset(allocated(avcodec_alloc_context3(&codec)));
     AVCodecContext& context = *encoder.context;
     context.width = encoder.picture.width;
@@ -134,10 +134,16 @@ int open_encoder(ChosenEncoder& encoder, const AVCodec& codec, const Container& 
         settings.set(key, value);
     }
     const int status = avcodec_open2(&context, &codec, settings.address());
-    if (status >= 0 && settings.first_key() != nullptr) {
-        refuse("ffmpeg::Writer: {0} has no option {1}; see `ffmpeg -h encoder={0}`", codec.name, settings.first_key());
+    if (status < 0) {
+        return fmt::format("{} refuses {}{}: {}", codec.name, to_string(encoder.picture),
+                           options.encoder_options.empty() ? "" : " with these options",
+                           error_text(status == -1 ? AVERROR(EINVAL) : status));
     }
-    return status;
+    if (settings.first_key() == nullptr) return {};
+    std::string cause =
+        fmt::format("{0} has no option {1}; see `ffmpeg -h encoder={0}`", codec.name, settings.first_key());
+    if (is_first_choice) refuse("ffmpeg::Writer: {}", cause);
+    return cause;
 }
 
 }  // namespace
@@ -167,13 +173,9 @@ ChosenEncoder choose_encoder(const Container& container, const WriterOptions& op
         for (const AVPixelFormat format : formats) {
             ChosenEncoder encoder{.picture = picture_for(container, *codec, format, source, properties)};
             encoder.tags = with_tags_for(encoder.picture, properties);
-            const int status = open_encoder(encoder, *codec, container, options);
-            if (status >= 0) return encoder;
-            if (first_failure.empty()) {
-                first_failure = fmt::format(" ({} refuses {}{}: {})", codec->name, to_string(encoder.picture),
-                                            options.encoder_options.empty() ? "" : " with these options",
-                                            error_text(status == -1 ? AVERROR(EINVAL) : status));
-            }
+            const std::string failure = open_encoder(encoder, *codec, container, options, first_failure.empty());
+            if (failure.empty()) return encoder;
+            if (first_failure.empty()) first_failure = " (" + failure + ")";
         }
     }
     refuse<Unsupported>("ffmpeg::Writer: cannot encode {} for {}{}; use another container, encoder or size",

@@ -1,0 +1,2 @@
+target_link_libraries(rondo_tests PRIVATE rondo_ffmpeg_objects)
+add_dependencies(rondo_tests denoise scenes tensor)

@@ -1,0 +1,64 @@
+#pragma once
+
+// Small video files for the tests, and what FFmpeg's own programs say of them.
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rondo/ffmpeg.hpp"
+#include "support/device_test.hpp"
+#include "support/refusal.hpp"
+#include "support/work_folder.hpp"
+
+namespace rondo::test {
+
+using rondo::ffmpeg::DecodedFrame;
+using rondo::ffmpeg::FieldOrder;
+using rondo::ffmpeg::Properties;
+using rondo::ffmpeg::Reader;
+using rondo::ffmpeg::Writer;
+using rondo::video::PixelFormat;
+
+std::string has_ffmpeg_command(const DeviceInfo& info);
+std::string has_clips(const DeviceInfo& info);
+std::filesystem::path clip_path(const std::string& name);
+
+/// FFmpeg's input options for its moving test picture.
+std::string test_picture(int frames, const std::string& size = "64x48");
+
+class VideoFolder : public WorkFolder {
+public:
+    VideoFolder();
+
+    /// The output of a command that must succeed.
+    std::string output_of(const std::string& command) const;
+    /// Runs `ffmpeg ARGUMENTS file:NAME`, and returns the path.
+    std::filesystem::path make(const std::string& name, const std::string& arguments) const;
+    /// The values of `entries`, such as "frame=pts", a line for each section.
+    std::string probe(const std::string& name, const std::string& entries, const std::string& streams = "V:0") const;
+    /// All frames as FFmpeg decodes them, packed and not turned.
+    std::string decoded(const std::string& name, const std::string& pixel_format) const;
+    /// The names of the files here, less those of `run`.
+    std::string listing() const;
+};
+
+std::string packed_bytes(const rondo::video::ConstHostFrame& frame);
+
+/// All that a Reader gives.
+struct Reading {
+    Reading(const Queue& queue, const std::filesystem::path& path, const rondo::ffmpeg::ReaderOptions& options = {});
+
+    std::string all_pixels() const;
+
+    std::vector<std::string> frames;
+    std::vector<rondo::video::FrameFormat> formats;
+    std::vector<Properties> properties;
+    std::string damage;
+};
+
+boost::test_tools::assertion_result mentions(const std::string& text, const std::string& words);
+
+}  // namespace rondo::test
