@@ -8,7 +8,7 @@ namespace rondo::video {
 inline constexpr WindowShape scene_window{.before = 2};
 
 /// A score from this up is a cut.
-inline constexpr float default_scene_threshold = 0.3F;
+inline constexpr float default_scene_threshold = 0.25F;
 
 /// How unlike the frame before it the present one is, once motion is allowed for: from 0 to 1, and 0 where a history
 /// starts. Waits for the window's queue.

@@ -5,9 +5,11 @@
 #include "runs.cl"
 
 #if SAMPLE_BYTES == 1
-typedef uchar4 CellRow;
+typedef uchar4 Four;
+typedef uchar8 Eight;
 #else
-typedef ushort4 CellRow;
+typedef ushort4 Four;
+typedef ushort8 Eight;
 #endif
 
 INLINE int mirrored(int i, int size) {
@@ -15,66 +17,71 @@ INLINE int mirrored(int i, int size) {
 }
 
 // A ring's rows are aligned.
-INLINE CellRow load_cell_row(global const uchar* row, Component component, int x) {
-    global const Sample* samples = (global const Sample*)row + component.offset;
+INLINE Run load_cell(global const uchar* plane, ulong pitch, Component component, int x, int y) {
     const int step = component.step;
-    const int width = component.width;
-    if (x >= 0 && x + 4 <= width) {
-        if (step == 1) return *(global const CellRow*)(samples + x);
-        return (CellRow)(samples[x * step], samples[(x + 1) * step], samples[(x + 2) * step], samples[(x + 3) * step]);
+    if (x >= 0 && x + 4 <= component.width && y >= 0 && y + 4 <= component.height) {
+        global const uchar* first = plane + y * pitch + x * step * SAMPLE_BYTES;
+#define CELL_ROW(Row, i) (*(global const Row*)(first + i * pitch))
+        if (step == 1) return (Run)(CELL_ROW(Four, 0), CELL_ROW(Four, 1), CELL_ROW(Four, 2), CELL_ROW(Four, 3));
+        if (step == 2) {
+            const Run upper = (Run)(CELL_ROW(Eight, 0), CELL_ROW(Eight, 1));
+            const Run lower = (Run)(CELL_ROW(Eight, 2), CELL_ROW(Eight, 3));
+            return component.offset == 0 ? (Run)(upper.even, lower.even) : (Run)(upper.odd, lower.odd);
+        }
     }
-    return (CellRow)(samples[mirrored(x, width) * step], samples[mirrored(x + 1, width) * step],
-                     samples[mirrored(x + 2, width) * step], samples[mirrored(x + 3, width) * step]);
+    Sample samples[16];
+    UNROLL_ON_GPU
+    for (int i = 0; i < 16; ++i) {
+        global const Sample* row = (global const Sample*)(plane + mirrored(y + i / 4, component.height) * pitch);
+        samples[i] = row[component.offset + mirrored(x + i % 4, component.width) * step];
+    }
+    return vload16(0, samples);
 }
 
 kernel void gather(WINDOW(in), int offset, Components components, Stack stack, global ushort16* restrict cells) {
-    const Place place = place_in(stack);
-    if (place.x >= place.width) return;
-    const Component component = OF_PART(components.at, place.part);
-    global const uchar* frame = WINDOW_FRAME(in, offset);
-    CellRow rows[4];
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-        const int y = mirrored(4 * place.y - 4 + i, component.height);
-        rows[i] = load_cell_row(frame + ROW(in, component.plane, y), component, 4 * place.x - 4);
+    FOR_EACH_PLACE(place, stack) {
+        const Component component = OF_PART(components.at, place.part);
+        const Run cell = load_cell(WINDOW_FRAME(in, offset) + OF_PLANE(in, component.plane), PITCH(in, component.plane),
+                                   component, 4 * place.x - 4, 4 * place.y - 4);
+        const int16 values = min(convert_int16(cell) >> SHIFT(components.shift), (1 << components.bits) - 1);
+        cells[get_global_id(1) * stack.width + place.x] = convert_ushort16(values << (16 - components.bits));
     }
-    const int16 values = convert_int16((Run)(rows[0], rows[1], rows[2], rows[3])) >> SHIFT(components.shift);
-    cells[get_global_id(1) * stack.width + place.x] =
-        convert_ushort16(min(values, (1 << components.bits) - 1) << (16 - components.bits));
 }
 
-INLINE void store_cell_row(CellRow values, global uchar* row, Component component, int x) {
-    const int step = component.step;
-    const int left = component.width - x;
-    global Sample* samples = (global Sample*)row + component.offset + x * step;
-    if (step == 1 && left >= 4 && (size_t)samples % sizeof(CellRow) == 0) {
-        *(global CellRow*)samples = values;
+// Stores the samples that lie within the component.
+INLINE void store_cell(Run cell, global uchar* plane, ulong pitch, Component component, int x, int y) {
+    global uchar* first = plane + y * pitch + (component.offset + x * component.step) * SAMPLE_BYTES;
+    const bool is_whole = x + 4 <= component.width && y + 4 <= component.height;
+    if (is_whole && component.step == 1 && ((size_t)first | pitch) % sizeof(Four) == 0) {
+        *(global Four*)first = cell.s0123;
+        *(global Four*)(first + pitch) = cell.s4567;
+        *(global Four*)(first + 2 * pitch) = cell.s89ab;
+        *(global Four*)(first + 3 * pitch) = cell.scdef;
         return;
     }
-    samples[0] = values.s0;
-    if (left > 1) samples[step] = values.s1;
-    if (left > 2) samples[2 * step] = values.s2;
-    if (left > 3) samples[3 * step] = values.s3;
+    Sample samples[16];
+    vstore16(cell, 0, samples);
+#pragma unroll
+    for (int i = 0; i < 16; ++i) {
+        if (is_whole || (x + i % 4 < component.width && y + i / 4 < component.height)) {
+            ((global Sample*)(first + i / 4 * pitch))[i % 4 * component.step] = samples[i];
+        }
+    }
 }
 
 // Writes the cells less their noise, of which each of the four blocks over a cell has found a share.
 kernel void scatter(FRAME(out), Components components, Stack stack, global const ushort16* restrict cells,
                     global const short16* restrict noise) {
-    const Place place = place_in(stack);
-    if (place.x < 1 || place.x >= place.width - 1 || place.y < 1 || place.y >= place.height - 1) return;
-    const size_t cell = get_global_id(1) * stack.width + place.x;
-    const size_t layer = (size_t)stack.width * stack.height;
-    const int16 fine = convert_int16(cells[cell]) - convert_int16(noise[cell]) - convert_int16(noise[cell + layer]) -
-                       convert_int16(noise[cell + 2 * layer]) - convert_int16(noise[cell + 3 * layer]);
-    const int dropped = 16 - components.bits;
-    const int16 values = min(max((fine + (1 << dropped >> 1)) >> dropped, 0), (1 << components.bits) - 1);
-    const Run run = to_run(values << SHIFT(components.shift));
-
-    const Component component = OF_PART(components.at, place.part);
-    const CellRow rows[4] = {run.s0123, run.s4567, run.s89ab, run.scdef};
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-        const int y = 4 * place.y - 4 + i;
-        if (y < component.height) store_cell_row(rows[i], ROW(out, component.plane, y), component, 4 * place.x - 4);
+    FOR_EACH_PLACE(place, stack) {
+        if (place.x < 1 || place.x >= place.width - 1 || place.y < 1 || place.y >= place.height - 1) continue;
+        const size_t cell = get_global_id(1) * stack.width + place.x;
+        const size_t layer = (size_t)stack.width * stack.height;
+        const int16 fine = convert_int16(cells[cell]) - convert_int16(noise[cell]) - convert_int16(noise[cell + layer]) -
+                           convert_int16(noise[cell + 2 * layer]) - convert_int16(noise[cell + 3 * layer]);
+        const int dropped = 16 - components.bits;
+        const int16 values = min(max((fine + (1 << dropped >> 1)) >> dropped, 0), (1 << components.bits) - 1);
+        const Component component = OF_PART(components.at, place.part);
+        store_cell(to_run(values << SHIFT(components.shift)), OF_PLANE(out, component.plane),
+                   PITCH(out, component.plane), component, 4 * place.x - 4, 4 * place.y - 4);
     }
 }

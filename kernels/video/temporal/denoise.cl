@@ -11,8 +11,8 @@ INLINE int sigma_of(global const int* sigmas, int component) {
     return component == 3 ? 0 : min(sigmas[2 * component], sigmas[2 * component + 1]);
 }
 
-INLINE size_t cell_index(Stack stack) {
-    return get_global_id(1) * stack.width + get_global_id(0);
+INLINE size_t cell_index(Stack stack, Place place) {
+    return get_global_id(1) * stack.width + place.x;
 }
 
 #include "denoise_estimate.cl"

@@ -4,8 +4,8 @@
 // A coefficient is no noise from this size up, in 64ths of its noise's deviation: the more so, the lower its frequency.
 #define LOWEST_THRESHOLD 210
 #define THRESHOLD_SLOPE 6
-// Below the threshold, the noise in it grows this many times as fast as it shrinks, until it is all noise.
-#define STEEPNESS 2
+// Below the threshold, the noise in it grows this many halves as fast as it shrinks, until it is all noise.
+#define STEEPNESS 3
 
 // The lengths of the transform's rows, in 64ths, and 2^13 over their squares.
 #define ROW_LENGTHS (int8)(181, 192, 143, 192, 181, 192, 143, 192)
@@ -76,7 +76,7 @@ INLINE void keep_noise(int8* rows, int deviation) {
     for (int i = 0; i < 8; ++i) {
         const int8 thresholds = LOWEST_THRESHOLD + THRESHOLD_SLOPE * ((int8)(0, 1, 2, 3, 4, 5, 6, 7) + i);
         const int8 threshold = (thresholds * ROW_LENGTHS * lengths[i] >> 12) * deviation >> 6;
-        const int8 room = max(STEEPNESS * (threshold - max(rows[i], -rows[i])), 0);
+        const int8 room = max(STEEPNESS * (threshold - max(rows[i], -rows[i])) >> 1, 0);
         rows[i] = (min(max(rows[i], -room), room) * (ROW_SCALES * scales[i] >> 11) + (1 << 10)) >> 11;
     }
     rows[0].s0 = 0;
@@ -99,31 +99,32 @@ INLINE void store_cell_pair(const int8* rows, global short16* left, global short
 // `noise` has a layer of cells for each quarter of a block, so that no two blocks write the same place.
 kernel void find_noise(Stack stack, global const int* restrict sigmas, global const ushort16* restrict blended,
                        global const ushort* restrict variances, global short16* restrict noise) {
-    const Place place = place_in(stack);
-    if (place.x >= place.width - 1 || place.y >= place.height - 1) return;
-    const size_t upper = cell_index(stack);
-    const size_t lower = upper + stack.width;
-    const int variance = (variances[upper] + variances[upper + 1] + variances[lower] + variances[lower + 1]) / 4;
-    const int deviation = sigma_of(sigmas, place.part) * square_root(variance * ONE) >> ONE_BITS;
+    FOR_EACH_PLACE(place, stack) {
+        if (place.x >= place.width - 1 || place.y >= place.height - 1) continue;
+        const size_t upper = cell_index(stack, place);
+        const size_t lower = upper + stack.width;
+        const int variance = (variances[upper] + variances[upper + 1] + variances[lower] + variances[lower + 1]) / 4;
+        const int deviation = sigma_of(sigmas, place.part) * square_root(variance * ONE) >> ONE_BITS;
 
-    int8 rows[8];
-    load_cell_pair(rows, blended + upper);
-    load_cell_pair(rows + 4, blended + lower);
-    transform_columns(rows);
-    transpose(rows);
-    transform_columns(rows);
-    keep_noise(rows, deviation);
-    restore_columns(rows);
-    transpose(rows);
-    restore_columns(rows);
+        int8 rows[8];
+        load_cell_pair(rows, blended + upper);
+        load_cell_pair(rows + 4, blended + lower);
+        transform_columns(rows);
+        transpose(rows);
+        transform_columns(rows);
+        keep_noise(rows, deviation);
+        restore_columns(rows);
+        transpose(rows);
+        restore_columns(rows);
 
-    int shares[8];
-    vstore8(BLOCK_SHARES, 0, shares);
+        int shares[8];
+        vstore8(BLOCK_SHARES, 0, shares);
 #pragma unroll
-    for (int i = 0; i < 8; ++i) {
-        rows[i] = min(max((rows[i] * (BLOCK_SHARES * shares[i]) + (1 << 9)) >> 10, SHRT_MIN), SHRT_MAX);
+        for (int i = 0; i < 8; ++i) {
+            rows[i] = min(max((rows[i] * (BLOCK_SHARES * shares[i]) + (1 << 9)) >> 10, SHRT_MIN), SHRT_MAX);
+        }
+        const size_t layer = (size_t)stack.width * stack.height;
+        store_cell_pair(rows, noise + upper, noise + layer + upper + 1);
+        store_cell_pair(rows + 4, noise + 2 * layer + lower, noise + 3 * layer + lower + 1);
     }
-    const size_t layer = (size_t)stack.width * stack.height;
-    store_cell_pair(rows, noise + upper, noise + layer + upper + 1);
-    store_cell_pair(rows + 4, noise + 2 * layer + lower, noise + 3 * layer + lower + 1);
 }

@@ -66,6 +66,15 @@ INLINE Place place_in(Stack stack) {
     return place;
 }
 
+// The places of a work-item in a `row_range`: one on a GPU, a whole row on a CPU.
+#ifdef RONDO_CPU
+#define NEXT_X(place) (place.x + (int)get_global_size(0))
+#else
+#define NEXT_X(place) place.width
+#endif
+#define FOR_EACH_PLACE(place, stack) \
+    for (Place place = place_in(stack); place.x < place.width; place.x = NEXT_X(place))
+
 INLINE int sum_of_lanes(int16 lanes) {
     const int8 eight = lanes.lo + lanes.hi;
     const int4 four = eight.lo + eight.hi;

@@ -1,4 +1,4 @@
-// Operations over time. A work-item writes one run of samples, which are floats if FLOATING is 1.
+// Operations over time. Samples are floats if FLOATING is 1.
 #include "runs.cl"
 
 #pragma OPENCL FP_CONTRACT OFF
@@ -7,7 +7,9 @@
 #define WINDOW_RUN(window, offset, place) \
     ((global const Run*)(WINDOW_FRAME(window, offset) + ROW(window, place.part, place.y)))[place.x]
 #define RUN_START(Samples, frame, place) ((global Samples*)ROW(frame, place.part, place.y) + place.x * RUN)
+// The stack's widths count samples, and a place's `x` counts runs.
 #define SAMPLES_LEFT(place) (place.width - place.x * RUN)
+#define FOR_EACH_RUN(place, stack) for (Place place = place_in(stack); SAMPLES_LEFT(place) > 0; place.x = NEXT_X(place))
 
 #if FLOATING
 typedef float16 Values;
@@ -77,52 +79,52 @@ INLINE Run distance_of(Run a, Run b, int shift) {
 #endif
 
 kernel void mean(FRAME(out), Stack planes, int shift, WINDOW(in), int first, int count, float scale) {
-    const Place place = place_in(planes);
-    if (SAMPLES_LEFT(place) <= 0) return;
-    Values sum = values_of(WINDOW_RUN(in, first, place), shift);
+    FOR_EACH_RUN(place, planes) {
+        Values sum = values_of(WINDOW_RUN(in, first, place), shift);
 #pragma unroll 4
-    for (int i = 1; i < count; ++i) sum += values_of(WINDOW_RUN(in, first + i, place), shift);
-    store_run(run_of(scaled(sum, scale), shift), RUN_START(Sample, out, place), SAMPLES_LEFT(place));
+        for (int i = 1; i < count; ++i) sum += values_of(WINDOW_RUN(in, first + i, place), shift);
+        store_run(run_of(scaled(sum, scale), shift), RUN_START(Sample, out, place), SAMPLES_LEFT(place));
+    }
 }
 
 kernel void median(FRAME(out), Stack planes, int shift, WINDOW(in), int first, int count) {
-    const Place place = place_in(planes);
-    if (SAMPLES_LEFT(place) <= 0) return;
+    FOR_EACH_RUN(place, planes) {
 #if SORTED_FRAMES
-    // An insertion sort that keeps the upper half. The compiler drops the steps that cannot reach its lowest.
+        // An insertion sort that keeps the upper half. The compiler drops the steps that cannot reach its lowest.
 #define KEPT (SORTED_FRAMES - SORTED_FRAMES / 2)
-    Run largest[KEPT];
+        Run largest[KEPT];
 #pragma unroll
-    for (int i = 0; i < SORTED_FRAMES; ++i) {
-        Run key = key_of(WINDOW_RUN(in, first + i, place), shift);
+        for (int i = 0; i < SORTED_FRAMES; ++i) {
+            Run key = key_of(WINDOW_RUN(in, first + i, place), shift);
 #pragma unroll
-        for (int rank = 0; rank < KEPT; ++rank) {
-            if (rank == i) largest[rank] = key;
-            if (rank >= i) continue;
-            const Run lower = min(key, largest[rank]);
-            largest[rank] = max(key, largest[rank]);
-            key = lower;
+            for (int rank = 0; rank < KEPT; ++rank) {
+                if (rank == i) largest[rank] = key;
+                if (rank >= i) continue;
+                const Run lower = min(key, largest[rank]);
+                largest[rank] = max(key, largest[rank]);
+                key = lower;
+            }
         }
-    }
-    const Run middle = largest[KEPT - 1];
+        const Run middle = largest[KEPT - 1];
 #else
-    // Bit by bit, the largest key with at most half of the frames below it.
-    Run middle = (Run)0;
-    for (Sample bit = (Sample)1 << (8 * SAMPLE_BYTES - 1); bit != 0; bit >>= 1) {
-        const Run trial = middle | (Run)bit;
-        Run below = (Run)0;
-        for (int i = 0; i < count; ++i) below -= as_run(key_of(WINDOW_RUN(in, first + i, place), shift) < trial);
-        middle = below <= (Run)(Sample)(count / 2) ? trial : middle;
-    }
+        // Bit by bit, the largest key with at most half of the frames below it.
+        Run middle = (Run)0;
+        for (Sample bit = (Sample)1 << (8 * SAMPLE_BYTES - 1); bit != 0; bit >>= 1) {
+            const Run trial = middle | (Run)bit;
+            Run below = (Run)0;
+            for (int i = 0; i < count; ++i) below -= as_run(key_of(WINDOW_RUN(in, first + i, place), shift) < trial);
+            middle = below <= (Run)(Sample)(count / 2) ? trial : middle;
+        }
 #endif
-    store_run(run_of_key(middle), RUN_START(Sample, out, place), SAMPLES_LEFT(place));
+        store_run(run_of_key(middle), RUN_START(Sample, out, place), SAMPLES_LEFT(place));
+    }
 }
 
 kernel void difference(FRAME(out), Stack planes, int shift, CONST_FRAME(a), CONST_FRAME(b)) {
-    const Place place = place_in(planes);
-    const int left = SAMPLES_LEFT(place);
-    if (left <= 0) return;
-    const Run from_a = load_run(RUN_START(const Sample, a, place), 1, left);
-    const Run from_b = load_run(RUN_START(const Sample, b, place), 1, left);
-    store_run(distance_of(from_a, from_b, shift), RUN_START(Sample, out, place), left);
+    FOR_EACH_RUN(place, planes) {
+        const int left = SAMPLES_LEFT(place);
+        const Run from_a = load_run(RUN_START(const Sample, a, place), 1, left);
+        const Run from_b = load_run(RUN_START(const Sample, b, place), 1, left);
+        store_run(distance_of(from_a, from_b, shift), RUN_START(Sample, out, place), left);
+    }
 }

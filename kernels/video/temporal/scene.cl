@@ -147,8 +147,9 @@ INLINE long sum_of_tiles(global const int* tiles) {
 }
 
 #define SCORE_ONE 65536
+#define MOST_BY_MOTION (SCORE_ONE / 4)
 // The contrast that even a flat picture is granted, in code values of 8 bits a pixel.
-#define LEAST_CONTRAST 8
+#define LEAST_CONTRAST 16
 
 // From 0 to SCORE_ONE, between the frame of `age` and the one before it.
 INLINE int change_at(global const int* tiles, int age) {
@@ -159,8 +160,8 @@ INLINE int change_at(global const int* tiles, int age) {
     return residual * SCORE_ONE / (residual + contrast + (LEAST_CONTRAST * PIXELS << (THUMBNAIL_BITS - 8)));
 }
 
-// A cut is sudden, so change that was going on already counts for less.
+// A cut is sudden, so change that was going on already counts for less, up to what motion can make.
 kernel void judge(global const int* restrict tiles, global float* restrict score) {
     const int change = change_at(tiles, 0);
-    *score = (change - min(change, change_at(tiles, 1)) / 3) * (1.0f / SCORE_ONE);
+    *score = (change - min(min(change, change_at(tiles, 1)), MOST_BY_MOTION) / 3) * (1.0f / SCORE_ONE);
 }

@@ -38,7 +38,7 @@ public:
           format_(format),
           components_(format),
           cells_(cells_of(components_)),
-          range_(padded_range(queue.device(), cells_.width, cells_.height)),
+          range_(row_range(queue.device(), cells_.width, cells_.height)),
           estimates_noise_(!sigma),
           transfers_(library::cached_file(queue.device(), "video/temporal/cells.cl",
                                           {{"SAMPLE_BYTES", pixel_info(format.pixels).sample_bytes}})),

@@ -95,6 +95,11 @@ Range padded_range(const Device& device, std::size_t across, std::size_t down) {
     return Range(pieces(across, width) * width, pieces(down, height) * height).in_groups_of(width, height);
 }
 
+Range row_range(const Device& device, std::size_t across, std::size_t down) {
+    if (device.info().type == DeviceType::cpu) return Range(1, down).in_groups_of(1, 1);
+    return padded_range(device, across, down);
+}
+
 void check_integer_pixels(const char* action, const FrameFormat& format) {
     const SampleType sample = pixel_info(format.pixels).sample;
     if (sample != SampleType::uint8 && sample != SampleType::uint16) {

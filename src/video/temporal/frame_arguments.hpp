@@ -83,6 +83,8 @@ private:
 
 /// At least `across` by `down` work-items, in groups of one size whatever the frame's: PoCL compiles a kernel for each.
 Range padded_range(const Device& device, std::size_t across, std::size_t down);
+/// The same for a kernel that loops with `NEXT_X`: on a CPU, one work-item takes a whole row.
+Range row_range(const Device& device, std::size_t across, std::size_t down);
 
 /// @throws InvalidArgument, naming `action`, unless the format's samples are integers.
 void check_integer_pixels(const char* action, const FrameFormat& format);

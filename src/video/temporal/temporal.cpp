@@ -20,7 +20,7 @@ Kernel sample_kernel(const Queue& queue, const FrameFormat& format, const char* 
         .kernel(name);
 }
 
-/// Runs a work-item for each run of samples of `out`.
+/// Runs `kernel` over the samples of `out`.
 template <class... Inputs>
 void write_samples(const Queue& queue, const Kernel& kernel, const DeviceFrame& out, const Inputs&... inputs) {
     const FrameFormat& format = out.format();
@@ -29,7 +29,7 @@ void write_samples(const Queue& queue, const Kernel& kernel, const DeviceFrame& 
     for (std::size_t i = 0; i < info.plane_count; ++i) {
         planes.add(format.row_bytes(i) / info.sample_bytes, format.plane_height(i));
     }
-    const Range range = padded_range(queue.device(), pieces(planes.width, run_samples), planes.height);
+    const Range range = row_range(queue.device(), pieces(planes.width, run_samples), planes.height);
     queue.launch(kernel, range, FrameArguments(out, planes, info.shift, inputs...).list());
 }
 
