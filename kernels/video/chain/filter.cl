@@ -78,42 +78,56 @@ INLINE void write_row(local float* table, int columns, int column, int row, floa
 typedef struct {
     global const uchar* row;
     ulong pitch;
-    global const float* weight;
-    int weight_stride;
     int available;  // The samples from `row` to the end of the source's row.
     float8 sum;
 } Descent;
 
-// With a constant `count`, all the loads are under way before the first is needed.
-INLINE void add_rows(Descent* descent, int count, bool whole) {
-    UNROLLED for (int i = 0; i < count; ++i) {
-        float values[RUN];
-        if (whole) {
-            load_whole(values, (global const InSample*)descent->row, RUN);
-        } else {
-            load_clamped(values, (global const InSample*)descent->row, descent->available, 0, RUN, 1);
-        }
-        descent->sum = fma((float8)(*descent->weight), vload8(0, values), descent->sum);
-        descent->row += descent->pitch;
-        descent->weight += descent->weight_stride;
+INLINE void add_row(Descent* descent, float weight, bool whole) {
+    float values[RUN];
+    if (whole) {
+        load_whole(values, (global const InSample*)descent->row, RUN);
+    } else {
+        load_clamped(values, (global const InSample*)descent->row, descent->available, 0, RUN, 1);
     }
+    descent->sum = fma((float8)(weight * WEIGHT_SCALE), vload8(0, values), descent->sum);
+    descent->row += descent->pitch;
 }
 
-INLINE float8 sum_down(Descent descent, int taps) {
+// Four rows at a time, so that their loads are all under way before the first is needed.
+INLINE void add_whole_rows(Descent* descent, global const float4* weights, int stride, int count) {
+    ROLLED for (; count >= 4; count -= 4, weights += stride) {
+        const float4 four = *weights;
+        add_row(descent, four.x, true);
+        add_row(descent, four.y, true);
+        add_row(descent, four.z, true);
+        add_row(descent, four.w, true);
+    }
+    if (count == 0) return;
+    const float4 rest = *weights;
+    if (count >= 2) {
+        add_row(descent, rest.x, true);
+        add_row(descent, rest.y, true);
+    }
+    if (count != 2) add_row(descent, count == 1 ? rest.x : rest.z, true);
+}
+
+INLINE float8 sum_down(Descent descent, global const float4* weights, int stride, int taps) {
     const bool whole = descent.available >= RUN && moves_whole(descent.row, descent.pitch, RUN * sizeof(InSample));
     float8 total = (float8)(0.0f);
-    for (; taps > 0; taps -= TAP_BLOCK) {
+    do {
         const int count = min(taps, TAP_BLOCK);
         descent.sum = (float8)(0.0f);
         if (whole) {
-            _Pragma("unroll 1") for (int left = count; left >= 4; left -= 4) add_rows(&descent, 4, true);
-            if ((count & 2) != 0) add_rows(&descent, 2, true);
-            if ((count & 1) != 0) add_rows(&descent, 1, true);
+            add_whole_rows(&descent, weights, stride, count);
         } else {
-            _Pragma("unroll 1") for (int i = 0; i < count; ++i) add_rows(&descent, 1, false);
+            ROLLED for (int i = 0; i < count; ++i) {
+                add_row(&descent, ((global const float*)(weights + i / 4 * stride))[i % 4], false);
+            }
         }
-        total += descent.sum;
-    }
+        total = fma(descent.sum, (float8)(SUM_SCALE), total);
+        weights += TAP_BLOCK / 4 * stride;
+        taps -= TAP_BLOCK;
+    } while (taps > 0);
     return total;
 }
 
@@ -122,43 +136,59 @@ INLINE void filter_down(JOB_SPACE const Job* job, const Frames* frames, int grid
                         int end) {
     JOB_SPACE const Filter* const filter = &job->grids[grid].filters[FILTER_OF(plane)];
     const Source source = frames->sources[plane];
-    const int height = job->grids[grid].height;
-    for (int line = 0; line < TILE_ROWS; line += LINES) {
+    ROLLED for (int line = 0; line < TILE_ROWS; line += LINES) {
         const int row = line + LINE;
         if (row >= tile.height) break;
-        const int top = frames->tables[filter->down.offset + tile.top + row];
-        _Pragma("unroll 1") for (int sample = first + LANE * RUN; sample < end; sample += LANES * RUN) {
+        const int top = first_tap_of(frames, &filter->down, tile.top + row);
+        global const float4* const weights = weights_of(frames, &filter->down, tile.top + row);
+        ROLLED for (int sample = first + LANE * RUN; sample < end; sample += LANES * RUN) {
             Descent descent;
             descent.row = source.bytes + (uint)top * source.pitch + (uint)sample * sizeof(InSample);
             descent.pitch = source.pitch;
-            descent.weight = weights_of(frames->tables, filter->down.offset, height, tile.top + row);
-            descent.weight_stride = height;
             descent.available = filter->row_pixels * IN_STEP(plane) - sample;
             descent.sum = (float8)(0.0f);
-            write_row(tile.blended, SPAN, sample - first, row, sum_down(descent, filter->down.taps));
+            const float8 sum = sum_down(descent, weights, job->grids[grid].height, filter->down.taps);
+            write_row(tile.blended, SPAN, sample - first, row, sum);
         }
     }
+}
+
+// Of every `step`-th column of `blended` from `column`.
+INLINE float8 sum_across(local const float* blended, int column, int step, global const float4* weights, int stride,
+                         int count) {
+    float8 sum = (float8)(0.0f);
+    ROLLED do {
+        const float4 four = *weights;
+        sum = fma((float8)(four.x), read_column(blended, SPAN, column), sum);
+        if (count < 2) break;
+        sum = fma((float8)(four.y), read_column(blended, SPAN, column + step), sum);
+        if (count < 3) break;
+        sum = fma((float8)(four.z), read_column(blended, SPAN, column + 2 * step), sum);
+        if (count < 4) break;
+        sum = fma((float8)(four.w), read_column(blended, SPAN, column + 3 * step), sum);
+        column += 4 * step;
+        weights += stride;
+        count -= 4;
+    } while (count > 0);
+    return sum;
 }
 
 // Adds `count` taps from `first_tap` to `filtered`. `blended` starts at the sample `first`.
 INLINE void filter_across(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile, int first,
                           int first_tap, int count) {
-    JOB_SPACE const Filter* const filter = &job->grids[grid].filters[FILTER_OF(plane)];
+    JOB_SPACE const Axis* const across = &job->grids[grid].filters[FILTER_OF(plane)].across;
     const int width = job->grids[grid].width;
     const int step = IN_STEP(plane);
-    _Pragma("unroll 1") for (int task = (int)get_local_id(0); task < tile.width * step; task += GROUP_SIZE) {
+    ROLLED for (int task = (int)get_local_id(0); task < tile.width * step; task += GROUP_SIZE) {
         const int column = (int)((uint)task / step);
-        const int channel = plane + (int)((uint)task % step);
-        if (!NEEDS_CHANNEL(grid, channel)) continue;
+        const int sample = (int)((uint)task % step);
+        if (step > 1 && !NEEDS_CHANNEL(grid, plane + sample)) continue;
 
         const int x = tile.left + column;
-        const int start = (frames->tables[filter->across.offset + x] + first_tap) * step + channel - plane - first;
-        global const float* weight = weights_of(frames->tables, filter->across.offset, width, x) + first_tap * width;
-        float8 sum = (float8)(0.0f);
-        _Pragma("unroll 4") for (int tap = 0; tap < count; ++tap, weight += width) {
-            sum = fma((float8)(*weight), read_column(tile.blended, SPAN, start + tap * step), sum);
-        }
-        const int place = first_column_of(grid, channel) + column;
+        const int start = (first_tap_of(frames, across, x) + first_tap) * step + sample - first;
+        global const float4* const weights = weights_of(frames, across, x + (first_tap >> 2) * width);
+        float8 sum = sum_across(tile.blended, start, step, weights, width, count);
+        const int place = first_column_of(grid, plane + sample) + column;
         if (first_tap > 0) sum += read_column(tile.filtered, FILTERED_COLUMNS, place);
         write_column(tile.filtered, FILTERED_COLUMNS, place, sum);
     }
@@ -167,9 +197,9 @@ INLINE void filter_across(JOB_SPACE const Job* job, const Frames* frames, int gr
 INLINE void filter_plane(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile) {
     JOB_SPACE const Axis* const across = &job->grids[grid].filters[FILTER_OF(plane)].across;
     // A table's first taps only rise or only fall.
-    const int at_left = frames->tables[across->offset + tile.left];
-    const int at_right = frames->tables[across->offset + tile.left + tile.width - 1];
-    for (int first_tap = 0; first_tap < across->taps; first_tap += TAP_BLOCK) {
+    const int at_left = first_tap_of(frames, across, tile.left);
+    const int at_right = first_tap_of(frames, across, tile.left + tile.width - 1);
+    ROLLED for (int first_tap = 0; first_tap < across->taps; first_tap += TAP_BLOCK) {
         const int count = min(across->taps - first_tap, TAP_BLOCK);
         const int first = (min(at_left, at_right) + first_tap) * IN_STEP(plane) & -RUN;
         const int end = (max(at_left, at_right) + first_tap + count) * IN_STEP(plane);
@@ -208,18 +238,21 @@ INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, 
     const bool shows_picture =
         left < shape->right && left + tile.width > shape->left && top < shape->bottom && top + tile.height > shape->top;
     if (!HAS_BARS || shows_picture) {
-        UNROLLED for (int plane = 0; plane < IN_PLANES; ++plane) {
-            if (NEEDS_PLANE(grid, plane)) filter_plane(job, frames, grid, plane, tile);
-        }
+#define FILTER_PLANE(plane) \
+    if (NEEDS_PLANE(grid, plane)) filter_plane(job, frames, grid, plane, tile);
+        EACH_PLANE(FILTER_PLANE)
     }
 
 #if TRANSPOSES
-    _Pragma("unroll 1") for (int column = (int)get_local_id(0); column < tile.width; column += GROUP_SIZE) {
+    ROLLED for (int column = (int)get_local_id(0); column < tile.width; column += GROUP_SIZE) {
         finish_filtered(job, frames, grid, tile, column, 0, context);
     }
 #else
-    _Pragma("unroll 1") for (int row = LINE; row < tile.height; row += LINES) {
-        _Pragma("unroll 1") for (int column = LANE * RUN; column < tile.width; column += LANES * RUN) {
+    ROLLED for (int line = 0; line < TILE_ROWS; line += LINES) {
+        ROLLED for (int run = 0; run < WIDEST_TILE / RUN; run += LANES) {
+            const int row = line + LINE;
+            const int column = (run + LANE) * RUN;
+            if (row >= tile.height || column >= tile.width) break;
             finish_filtered(job, frames, grid, tile, column, row, context);
         }
     }

@@ -63,8 +63,9 @@ INLINE void finish_run(JOB_SPACE const Job* job, const Frames* frames, int grid,
         }
     }
     EACH_MAP(APPLY_MAP)
-    UNROLLED for (int plane = 0; plane < OUT_PLANES; ++plane) {
-        if (GRID_OF(plane) != grid) continue;
-        store_run(frames->targets[plane], column, row, count, channels + plane, OUT_STEP(plane));
+#define STORE_PLANE(plane)                                                                     \
+    if (plane < OUT_PLANES && GRID_OF(plane) == grid) {                                        \
+        store_run(frames->targets[plane], column, row, count, channels + plane, OUT_STEP(plane)); \
     }
+    EACH_PLANE(STORE_PLANE)
 }

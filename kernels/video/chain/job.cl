@@ -8,14 +8,17 @@
 // work.
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 // The neighbouring samples that a work-item takes at a time.
 #define RUN 8
 #define MOST_CHANNELS 4
 
-// One pair of axes is resampled by a table: `int first[count]`, then `float weights[taps][count]`.
+// How an axis of `count` samples is resampled. The tables have `int[count]` at `first_taps`, and
+// `float4[ceil(taps / 4)][count]` at `weights`.
 typedef struct {
-    int offset;
+    int first_taps;
+    int weights;
     int taps;
 } Axis;
 
@@ -93,13 +96,20 @@ typedef struct {
 // The source's channels that a grid needs, a bit each.
 #define NEEDS(grid) ((grid) == 0 ? FIRST_GRID_NEEDS : SECOND_GRID_NEEDS)
 #define NEEDS_CHANNEL(grid, channel) ((NEEDS(grid) >> (channel) & 1) != 0)
-#define NEEDS_PLANE(grid, plane) ((NEEDS(grid) >> (plane) & ((1 << IN_STEP(plane)) - 1)) != 0)
+#define NEEDS_PLANE(grid, plane) ((plane) < IN_PLANES && (NEEDS(grid) >> (plane) & ((1 << IN_STEP(plane)) - 1)) != 0)
 
 // A group's work-items lie in LINES lines of LANES, and a line takes a row of a tile at a time.
 #define GROUP_SIZE (LANES * LINES)
 #define LANE ((int)((uint)get_local_id(0) % LANES))
 #define LINE ((int)((uint)get_local_id(0) / LANES))
 
-INLINE global const float* weights_of(global const int* tables, int offset, int count, int index) {
-    return (global const float*)(tables + (offset + count + index));
+// In place of a loop, within which other loops would not unroll: their counts would not yet be constants.
+#define EACH_PLANE(M) M(0) M(1) M(2)
+
+INLINE int first_tap_of(const Frames* frames, JOB_SPACE const Axis* axis, int sample) {
+    return frames->tables[axis->first_taps + sample];
+}
+
+INLINE global const float4* weights_of(const Frames* frames, JOB_SPACE const Axis* axis, int sample) {
+    return (global const float4*)frames->tables + (axis->weights + sample);
 }

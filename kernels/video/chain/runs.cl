@@ -33,13 +33,13 @@ INLINE void blend_rows(JOB_SPACE const Job* job, const Frames* frames, int grid,
     const Source source = frames->sources[plane];
     const int step = IN_STEP(plane);
     const int core = RUN * factor.down / factor.up;
-    const int height = job->grids[grid].height;
-    const int top = frames->tables[filter->down.offset + y];
-    global const float* const weights = weights_of(frames->tables, filter->down.offset, height, y);
+    const int top = first_tap_of(frames, &filter->down, y);
+    float weights[4] = {WEIGHT_SCALE};
+    if (factor.row_taps > 1) vstore4(*weights_of(frames, &filter->down, y) * WEIGHT_SCALE, 0, weights);
 
     UNROLLED for (int tap = 0; tap < factor.row_taps; ++tap) {
         const int known_tap = tap == 0 ? 0 : min(tap, filter->down.taps - 1);
-        const float weight = factor.row_taps == 1 ? 1.0f : tap == known_tap ? weights[known_tap * height] : 0.0f;
+        const float weight = weights[tap];
         global const InSample* const row =
             (global const InSample*)(source.bytes + (uint)(top + known_tap) * source.pitch) +
             (uint)(filter->first_pixel * step);
@@ -91,23 +91,23 @@ INLINE void gather_plane(JOB_SPACE const Job* job, const Frames* frames, int gri
             const float8 values = vload8(0, lanes);
             sum = taps == 1 ? values : tap == 0 ? weights[0] * values : fma(weights[tap], values, sum);
         }
-        channels[plane + s] = sum;
+        channels[plane + s] = sum * SUM_SCALE;
     }
 }
 
 INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top, Context context) {
     JOB_SPACE const Grid* const shape = &job->grids[grid];
-    for (int line = 0; line < TILE_ROWS; line += LINES) {
-        for (int run = 0; run < WIDEST_TILE / RUN; run += LANES) {
+    ROLLED for (int line = 0; line < TILE_ROWS; line += LINES) {
+        ROLLED for (int run = 0; run < WIDEST_TILE / RUN; run += LANES) {
             const int x = left + (run + LANE) * RUN;
             const int y = top + line + LINE;
             if (x >= shape->width || y >= shape->height) break;
 
             float8 channels[MOST_CHANNELS];
             UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) channels[c] = (float8)(0.0f);
-            UNROLLED for (int plane = 0; plane < IN_PLANES; ++plane) {
-                if (NEEDS_PLANE(grid, plane)) gather_plane(job, frames, grid, plane, x, y, channels);
-            }
+#define GATHER_PLANE(plane) \
+    if (NEEDS_PLANE(grid, plane)) gather_plane(job, frames, grid, plane, x, y, channels);
+            EACH_PLANE(GATHER_PLANE)
             finish_run(job, frames, grid, x, y, min(RUN, shape->width - x), channels, context);
         }
     }

@@ -24,7 +24,6 @@ typedef ushort OutSample;
 
 // 2^23: the floats from here on are the integers, in their low bits. Adding it is quicker than a conversion.
 #define WHOLE_NUMBERS 8388608.0f
-#define WHOLE_NUMBER_BITS 0x4B000000u
 
 // The most that one call moves: a run of chroma for 4:1:1 takes four runs of RGBA.
 #define MOST_SAMPLES (4 * RUN * MOST_CHANNELS)
@@ -45,14 +44,26 @@ INLINE uint pick_bytes(uint low, uint high, uint choice) {
 }
 #endif
 
+// NVIDIA's GPUs multiply denormals at full speed, so there an integer's bits serve as a float, 2^-149 of its value. Its
+// weight is scaled up, and then the weighted sum: powers of two, which change no result.
+#if defined(RONDO_NVIDIA) && IN_TYPE <= SHORT_SAMPLES
+#define READS_DENORMALS 1
+#define WEIGHT_SCALE 0x1p120f
+#define SUM_SCALE 0x1p29f
+#else
+#define READS_DENORMALS 0
+#define WEIGHT_SCALE 1.0f
+#define SUM_SCALE 1.0f
+#endif
+
 INLINE float sample_value(uint bits) {
 #if IN_TYPE == FLOAT_SAMPLES
     return as_float(bits);
 #elif IN_TYPE == HALF_SAMPLES
     const ushort narrow = (ushort)bits;
     return vload_half(0, (const half*)&narrow);
-#elif WORDS
-    return as_float((bits & ~0u << IN_SHIFT) | WHOLE_NUMBER_BITS) - WHOLE_NUMBERS;
+#elif READS_DENORMALS
+    return as_float(bits & ~0u << IN_SHIFT);
 #else
     return (float)(int)(bits & ~0u << IN_SHIFT);
 #endif
@@ -62,10 +73,7 @@ INLINE float value_in_word(uint word, int index) {
 #if IN_TYPE == FLOAT_SAMPLES
     return as_float(word);
 #elif defined(RONDO_NVIDIA) && IN_TYPE == BYTE_SAMPLES
-    return as_float(pick_bytes(word, WHOLE_NUMBER_BITS, 0x7650 + index)) - WHOLE_NUMBERS;
-#elif defined(RONDO_NVIDIA) && IN_TYPE == SHORT_SAMPLES
-    const uint valid = word & 0x10001u * (0xFFFFu >> IN_SHIFT << IN_SHIFT);
-    return as_float(pick_bytes(valid, WHOLE_NUMBER_BITS, 0x7610 + 0x22 * index)) - WHOLE_NUMBERS;
+    return as_float(pick_bytes(word, 0, 0x4440 + index));
 #else
     return sample_value((InSample)(word >> 8 * sizeof(InSample) * index));
 #endif

@@ -22,7 +22,8 @@ inline constexpr std::size_t tap_block = 120;
 static_assert(tap_block * most_channels + run_length <= span_columns);
 
 struct AxisJob {
-    std::int32_t offset = 0;
+    std::int32_t first_taps = 0;
+    std::int32_t weights = 0;
     std::int32_t taps = 0;
 };
 

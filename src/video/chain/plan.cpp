@@ -63,7 +63,7 @@ void set_repeating_taps(FilterJob& filter, const AxisPath& path, const Sampling&
     const bool has_lead = path.options.filter != ResizeFilter::nearest && source.step * target.step > 1;
     const std::size_t lead = has_lead ? down : 0;
     const std::size_t taps = down + 2 * lead;
-    const TapTable table = tap_table(AxisPath(64, path.options.filter), source, target);
+    TapTable table = tap_table(AxisPath(64, path.options.filter), source, target);
     for (std::size_t phase = 0; phase < up; ++phase) {
         const std::size_t sample = run_length + phase;
         const std::size_t start = static_cast<std::size_t>(table.first[sample]) + lead - sample / up * down;
@@ -119,10 +119,12 @@ private:
     }
 
     AxisJob append_table(const TapTable& table) {
-        const AxisJob axis{to_word(words_.size()), to_word(table.taps)};
+        const std::size_t first_taps = words_.size();
         append(table.first);
+        const std::size_t weights = parts_of(words_.size(), 4);
+        words_.resize(4 * weights);
         append(table.weights);
-        return axis;
+        return {to_word(first_taps), to_word(weights), to_word(table.taps)};
     }
 
     void append_maps(const ColourProgram& colours) {

@@ -181,12 +181,12 @@ TapTable rectangular_table(const std::vector<Taps>& sums, std::size_t source_cou
     }
 
     TapTable table{static_cast<std::size_t>(taps), std::vector<std::int32_t>(count), {}};
-    table.weights.resize(count * table.taps);
+    table.weights.resize(count * ((table.taps + 3) / 4));
     for (std::size_t i = 0; i < count; ++i) {
         table.first[i] =
             static_cast<std::int32_t>(std::min(first[i], static_cast<std::ptrdiff_t>(source_count) - taps));
         auto tap = static_cast<std::size_t>(sums[i].first - table.first[i]);
-        for (const double weight : sums[i].weights) table.weights[tap++ * count + i] = static_cast<float>(weight);
+        for (const double weight : sums[i].weights) table.weight(i, tap++) = static_cast<float>(weight);
     }
     return table;
 }

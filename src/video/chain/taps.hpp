@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -13,10 +14,10 @@ struct TapTable {
     std::size_t taps = 0;
     /// For each output sample, its first tap. They only rise or only fall.
     std::vector<std::int32_t> first;
-    /// All the first taps' weights, then all the second taps', and so on.
-    std::vector<float> weights;
+    /// Every sample's first four weights, then every sample's next four, and so on.
+    std::vector<std::array<float, 4>> weights;
 
-    float weight(std::size_t sample, std::size_t tap) const { return weights[tap * first.size() + sample]; }
+    float& weight(std::size_t sample, std::size_t tap) { return weights[tap / 4 * first.size() + sample][tap % 4]; }
 };
 
 /// All that `path` does to a plane, worked out in double precision.

@@ -1,0 +1,260 @@
+// Batches, queues and threads, the steady state, and what a chain refuses.
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "support/device_test.hpp"
+#include "support/frames.hpp"
+#include "support/gate.hpp"
+#include "support/refusal.hpp"
+#include "video/chain/state.hpp"
+#include "video/chain_support.hpp"
+
+BOOST_AUTO_TEST_SUITE(video)
+BOOST_AUTO_TEST_SUITE(chain_runs)
+
+using namespace rondo;
+using namespace rondo::video;
+namespace reference = test::reference;
+using test::FrameBytes;
+using test::GuardedFrame;
+using test::refused;
+
+namespace {
+
+/// Frames that differ in size, pitch and colour.
+struct Cameras {
+    Cameras(const Queue& queue, PixelFormat pixels, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const Colour colour{static_cast<ColourMatrix>(i % 3), static_cast<ColourRange>(i % 2),
+                                static_cast<ChromaSiting>(i % 6)};
+            const FrameFormat format{pixels, 1 + i % 6 * 61, 90 - i % 6 * 17, colour};
+            bytes.push_back(test::random_frame_bytes(format, static_cast<std::uint32_t>(i)));
+            frames.push_back(GuardedFrame(queue, format, i % 4, bytes.back()).frame());
+        }
+    }
+
+    std::vector<FrameBytes> bytes;
+    std::vector<DeviceFrame> frames;
+};
+
+reference::Recipe network_input() {
+    return {{reference::Letterbox{44, 30, {.fill = {0.45F, 0.4F, 0.5F}}},
+             reference::Convert{PixelFormat::rgb_planar_float},
+             reference::Normalise{{0.485F, 0.456F, 0.406F}, {0.229F, 0.224F, 0.225F}}}};
+}
+
+constexpr std::size_t network_elements = 3 * 44 * 30;
+
+DeviceFrame flat_grey(const Queue& queue, std::size_t width, std::size_t height, std::uint8_t level) {
+    return test::frame_to_device(queue, {PixelFormat::grey, width, height}, FrameBytes(width * height, level));
+}
+
+}  // namespace
+
+RONDO_DEVICE_TEST(a_batch_fills_a_tensor_in_one_launch) {
+    const reference::Recipe recipe = network_input();
+    const Chain chain = recipe.chain();
+    chain.prepare_batch(device, PixelFormat::nv12);
+    // The second has more allocations than any launch takes.
+    for (const std::size_t count : {32, 140}) {
+        const Cameras cameras(queue, PixelFormat::nv12, count);
+        const Buffer<float> tensor = to_device(std::vector<float>(count * network_elements + 1, 7));
+        const Counters before = device.counters();
+        chain.run(queue, cameras.frames, tensor);
+        BOOST_TEST((device.counters().launches == before.launches + 1) == (count == 32));
+        BOOST_TEST(device.counters().compilations == before.compilations);
+
+        BOOST_TEST(to_host(tensor).back() == 7);
+        for (std::size_t i = 0; i < count; ++i) {
+            const FrameBytes result = to_host(tensor.slice(i * network_elements, network_elements).as<std::uint8_t>());
+            BOOST_TEST(test::matches_reference(recipe, cameras.frames[i].format(), cameras.bytes[i], result));
+        }
+    }
+}
+
+RONDO_DEVICE_TEST(a_batch_of_two_passes_fills_frames_of_their_own_sizes) {
+    const auto recipe_with = [](float gain) {
+        return reference::Recipe{{test::vignette(gain), reference::Blur{1, 2}}};
+    };
+    const Chain chain = recipe_with(0.5F).chain();
+    BOOST_TEST(chain.kernel_count() == 2U);
+    Cameras cameras(queue, PixelFormat::grey, 5);
+    cameras.frames.push_back(allocate_frame(device, {PixelFormat::grey, 0, 9}));
+    std::vector<GuardedFrame> guarded;
+    std::vector<DeviceFrame> outputs;
+    for (const DeviceFrame& input : cameras.frames) {
+        outputs.push_back(guarded.emplace_back(queue, input.format(), guarded.size() % 3).frame());
+    }
+
+    chain.prepare_batch(device, PixelFormat::grey);
+    const Counters before = device.counters();
+    for (const float gain : {0.9F, 0.7F}) {
+        chain.with("gain", gain).run(queue, cameras.frames, outputs);
+        for (std::size_t i = 0; i < cameras.bytes.size(); ++i) {
+            BOOST_TEST(test::matches_reference(recipe_with(gain), outputs[i].format(), cameras.bytes[i],
+                                               guarded[i].read(queue)));
+        }
+    }
+    BOOST_TEST(device.counters().launches == before.launches + 4);
+    BOOST_TEST(device.counters().compilations == before.compilations);
+}
+
+RONDO_DEVICE_TEST(an_operator_reads_a_table) {
+    FrameBytes inverted(256);
+    std::generate(inverted.begin(), inverted.end(), [level = 255]() mutable { return level--; });
+    const Buffer<std::uint8_t> table = to_device(inverted);
+    const Chain chain = Chain().map(Op("curve[(int)round(x.x * 255)] * (1.0f / 255)").with("curve", table));
+    const FrameFormat format{PixelFormat::grey, 3, 1, {.range = ColourRange::full}};
+    BOOST_TEST(test::run_chain(queue, chain, format, {0, 100, 255}) == FrameBytes({255, 155, 0}));
+    BOOST_TEST(refused([&] { chain.run(queue, allocate_frame(device, format), DeviceFrame(format, {{table}})); },
+                       {"\"curve\" overlaps the output"}));
+}
+
+RONDO_DEVICE_TEST(the_steady_state_neither_allocates_nor_waits) {
+    const Cameras cameras(queue, PixelFormat::nv12, 4);
+    const Buffer<float> tensor(device, 4 * network_elements);
+    const Chain batch = network_input().chain();
+    const Chain single = Chain().resize(20, 10);
+    const DeviceFrame output = allocate_frame(device, single.output_format(cameras.frames[1].format()));
+    const auto run = [&] {
+        batch.run(queue, cameras.frames, tensor);
+        single.run(queue, cameras.frames[1], output);
+    };
+    run();
+    queue.finish();
+
+    test::Gate gate(queue);
+    const Event held_back = queue.mark();
+    const Counters before = device.counters();
+    for (int i = 0; i < 5; ++i) run();
+    BOOST_TEST(!held_back.ready());
+    gate.open();
+    const Counters after = device.counters();
+    BOOST_TEST(after.device_allocations == before.device_allocations);
+    BOOST_TEST(after.host_allocations == before.host_allocations);
+    BOOST_TEST(after.pageable_bytes == before.pageable_bytes);
+    BOOST_TEST(after.launches == before.launches + 10);
+}
+
+RONDO_DEVICE_TEST(tables_unused_for_longest_are_dropped) {
+    const Chain chain = Chain().resize(2, 2);
+    const auto allocates_for = [&](std::size_t width) {
+        const std::uint64_t before = device.counters().device_allocations;
+        chain.prepare(device, FrameFormat{PixelFormat::grey, width, 1});
+        return device.counters().device_allocations != before;
+    };
+    for (std::size_t width = 1; width <= fusion::DeviceCache::max_plans; ++width) BOOST_TEST(allocates_for(width));
+    BOOST_TEST(!allocates_for(1));
+    BOOST_TEST(allocates_for(1000));
+    BOOST_TEST(!allocates_for(1));
+    BOOST_TEST(allocates_for(2));
+}
+
+RONDO_DEVICE_TEST(threads_share_a_chain) {
+    const Chain chain = Chain().resize(8, 8, {ResizeFilter::bicubic});
+    const auto count_faults = [&](std::size_t thread) {
+        const Queue own(device);
+        const DeviceFrame output = allocate_frame(device, {PixelFormat::grey, 8, 8});
+        int faults = 0;
+        for (std::size_t i = 0; i < 100; ++i) {  // More sizes in all than a chain keeps.
+            const auto level = static_cast<std::uint8_t>(i + thread);
+            chain.run(own, flat_grey(own, 1 + i, i % 4 == 0 ? 9 : 5 + thread, level), output);
+            faults += test::frame_to_host(own, output) == FrameBytes(64, level) ? 0 : 1;
+        }
+        return faults;
+    };
+    std::vector<std::future<int>> threads;
+    for (std::size_t thread = 0; thread < 4; ++thread)
+        threads.push_back(std::async(std::launch::async, count_faults, thread));
+    for (std::future<int>& thread : threads) BOOST_TEST(thread.get() == 0);
+}
+
+RONDO_DEVICE_TEST(empty_frames_launch_nothing) {
+    const std::uint64_t launches = device.counters().launches;
+    Chain().blur(1).run(queue, DeviceFrame(), DeviceFrame());
+    Chain().resize(0, 4).run(queue, flat_grey(queue, 3, 3, 1), allocate_frame(device, {PixelFormat::grey, 0, 4}));
+    Chain().run(queue, std::vector<DeviceFrame>(), Buffer<float>());
+    Chain().run(queue, std::vector<DeviceFrame>(2), std::vector<DeviceFrame>(2));
+    BOOST_TEST(device.counters().launches == launches);
+    BOOST_TEST(refused([] { return Chain().resize(8, 8).output_format({}); }, {"0x0 has no pixels"}));
+}
+
+RONDO_DEVICE_TEST(only_true_overlap_is_refused) {
+    const Chain flip = Chain().flip_horizontally();
+    const DeviceFrame whole = test::frame_to_device(queue, {PixelFormat::grey, 4, 2}, {1, 2, 0, 0, 3, 4, 0, 0});
+    const DeviceFrame left = whole.crop({0, 0, 2, 2});
+    const std::vector halves{whole.crop({2, 0, 2, 2}), whole.crop({1, 0, 2, 2})};
+    BOOST_TEST(refused([&] { flip.run(queue, whole, whole); }, {"overlap"}));
+    BOOST_TEST(refused([&] { flip.run(queue, left, halves[1]); }, {"overlap"}));
+    BOOST_TEST(refused([&] { flip.run(queue, halves[1], left); }, {"overlap"}));
+    BOOST_TEST(refused([&] { flip.run(queue, std::vector{left, left}, halves); }, {"input 0 and output 1 overlap"}));
+    BOOST_TEST(
+        refused([&] { flip.run(queue, std::vector(2, flat_grey(queue, 2, 2, 1)), halves); }, {"outputs 0 and 1"}));
+    BOOST_TEST(refused([&] { flip.run(queue, std::vector{left}, whole.plane(0).bytes); }, {"the tensor overlap"}));
+
+    flip.run(queue, left, halves[0]);
+    BOOST_TEST(test::frame_to_host(queue, whole) == FrameBytes({1, 2, 2, 1, 3, 4, 4, 3}));
+}
+
+RONDO_DEVICE_TEST(frames_that_do_not_fit_are_refused) {
+    const DeviceFrame grey = flat_grey(queue, 4, 2, 1);
+    const std::vector sizes{grey, flat_grey(queue, 2, 2, 1)};
+    const std::vector formats{grey, allocate_frame(device, {PixelFormat::rgb, 4, 2})};
+    const Buffer<std::uint8_t> bytes(device, 100);
+    const std::uint64_t launches = device.counters().launches;
+    BOOST_TEST(refused([&] { Chain().turn(1).run(queue, grey, sizes[1]); }, {"makes 2x4 grey", "output is 2x2"}));
+    BOOST_TEST(refused([&] { Chain().crop({3, 0, 2, 2}).run(queue, grey, sizes[1]); }, {"2x2 at (3, 0)", "4x2"}));
+    BOOST_TEST(refused([&] { Chain().run(queue, sizes, std::vector{grey}); }, {"2 inputs but 1 outputs"}));
+    BOOST_TEST(refused([&] { Chain().run(queue, formats, bytes); }, {"one pixel format"}));
+    BOOST_TEST(refused([&] { Chain().run(queue, sizes, bytes); }, {"one size", "2x2"}));
+    BOOST_TEST(
+        refused([&] { Chain().run(queue, std::vector{grey}, bytes.slice(0, 7)); }, {"need 8 elements", "has 7"}));
+    BOOST_TEST(refused([&] { Chain().run(queue, std::vector{grey}, bytes.as<float>()); }, {"uchar", "float"}));
+    BOOST_TEST(device.counters().launches == launches);
+}
+
+RONDO_DEVICE_TEST(a_faulty_operator_is_quoted) {
+    BOOST_TEST(refused<CompileError>([&] { Chain().map(Op("x * gian")).prepare(device, PixelFormat::grey); },
+                                     {"\"x * gian\""}));
+}
+
+BOOST_AUTO_TEST_CASE(senseless_stages_are_refused) {
+    const Chain gained = Chain().map(Op("x * gain").with("gain", 1.0F));
+    BOOST_TEST(refused([] { return Chain().resize(65537, 1); }, {"65537"}));
+    BOOST_TEST(refused([] { return Chain().resize(1, 1, {static_cast<ResizeFilter>(9)}); }, {"9 is not"}));
+    BOOST_TEST(refused([] { return Chain().letterbox(1, 1, {.fill = {NAN}}); }, {"finite"}));
+    BOOST_TEST(refused([] { return Chain().convert(static_cast<PixelFormat>(99)); }, {"99"}));
+    BOOST_TEST(refused([] { return Chain().normalise({}, {1, 0, 1}); }, {"(1, 0, 1)"}));
+    BOOST_TEST(refused([] { return Chain().blur(-1); }, {"-1"}));
+    BOOST_TEST(refused([] { return Chain().blur(100); }, {"300", "255"}));
+    BOOST_TEST(refused(
+        [] {
+            return Chain().crop({SIZE_MAX, 0, 2, 1}).mapping({PixelFormat::grey, 4, 4});
+        },
+        {"does not fit"}));
+    BOOST_TEST(refused([&] { return gained.with("gian", 2.0F); }, {"\"gian\""}));
+    BOOST_TEST(refused([&] { return gained.with("gain", 2.0); }, {"float", "double"}));
+}
+
+RONDO_DEVICE_TEST_IF(a_frame_may_lie_past_4_gib, test::room_for<(std::size_t{5} << 30)>) {
+    // Two frames side by side, whose last rows start 4.5 GiB on.
+    constexpr std::ptrdiff_t pitch = std::ptrdiff_t{3} << 29;
+    const Buffer<std::uint8_t> memory(device, 3 * pitch + 64);
+    const FrameFormat format{PixelFormat::grey, 16, 4};
+    const DeviceFrame input(format, {{memory, pitch}});
+    const DeviceFrame output(format, {{memory.slice(32, memory.size() - 32), pitch}});
+    const FrameBytes bytes = test::random_frame_bytes(format, 4);
+    for (std::size_t y = 0; y < 4; ++y) queue.write(std::span(bytes).subspan(16 * y, 16), input.row(0, y));
+    for (const reference::Stage& stage : {reference::Stage{reference::Flip{false}}, {reference::Blur{1, 2}}}) {
+        const reference::Recipe recipe{{stage}};
+        recipe.chain().run(queue, input, output);
+        FrameBytes result(bytes.size());
+        for (std::size_t y = 0; y < 4; ++y) queue.read(output.row(0, y), std::span(result).subspan(16 * y, 16));
+        BOOST_TEST(test::matches_reference(recipe, format, bytes, result));
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+BOOST_AUTO_TEST_SUITE_END()
