@@ -1,7 +1,7 @@
 // `denoise` from a file to nowhere, against FFmpeg decoding that file and dropping its frames.
 //
-// Each run opens the file and ends with its last frame. With a GPU the file is a clip played over and over, so that a
-// run is more than its start.
+// The file is a clip played over and over. A run goes from its frame 32 to its end, so it leaves out the start, where
+// both sides open the file and allocate. The `start` cases time just that.
 
 extern "C" {
 #include <libavformat/avformat.h>
@@ -14,29 +14,33 @@ extern "C" {
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 
 #include "pipeline.hpp"
+#include "read_ahead.hpp"
 #include "support/bench.hpp"
 
 namespace rondo::bench {
 namespace {
 
+constexpr std::size_t starting_frames = 32;
+
 struct DenoiseCase {
     const char* name;
     const char* clip;
-    std::size_t clip_frames;
-    std::size_t gpu_repeats;
-    bool on_device;
+    std::int64_t gpu_repeats;  ///< Without a GPU, the clip is played only as often as needed.
+    bool on_device = false;
+    bool times_start = false;
 };
 
 constexpr DenoiseCase denoise_cases[] = {
-    {"denoise/h264-432p", "car-detection.mp4", 377, 20, false},
-    {"denoise/h264-720p-444", "cockatoo.mp4", 280, 10, false},
-    {"denoise/hevc-1080p-10bit", "hdr10-video-with-sdr-container.mp4", 28, 20, false},
-    {"denoise/h264-4K", "portrait_4k60.mp4", 18, 30, false},
-    {"denoise/nvdec-hevc-1080p-10bit", "hdr10-video-with-sdr-container.mp4", 28, 20, true},
-    {"denoise/nvdec-h264-4K", "portrait_4k60.mp4", 18, 15, true},
+    {"denoise/h264-4K", "portrait_4k60.mp4", 12},
+    {"denoise/hevc-1080p-10bit", "hdr10-video-with-sdr-container.mp4", 9},
+    {"denoise/h264-432p", "car-detection.mp4", 10},
+    {"denoise/nvdec-h264-4K", "portrait_4k60.mp4", 8, true},
+    {"denoise/nvdec-hevc-1080p-10bit", "hdr10-video-with-sdr-container.mp4", 16, true},
+    {"denoise/start-h264-4K", "portrait_4k60.mp4", 4, false, true},
 };
 
 void expect_success(int status) {
@@ -83,14 +87,12 @@ public:
         if (folder == nullptr) throw Skipped("RONDO_CLIPS_DIR does not name the folder of clips");
         const bool has_gpu =
             std::ranges::any_of(devices(), [](const auto& info) { return info.type == DeviceType::gpu; });
-        const std::size_t repeats = has_gpu ? test.gpu_repeats : 1;
-        frames_ = repeats * test.clip_frames;
 
         path_ = std::filesystem::temp_directory_path() / "rondo-bench-XXXXXX";
         const int descriptor = mkstemp(path_.data());
         expect_success(descriptor);
         close(descriptor);
-        write(std::filesystem::path(folder) / test.clip, repeats);
+        write(std::filesystem::path(folder) / test.clip, has_gpu ? test.gpu_repeats : 1);
     }
     RepeatedClip(const RepeatedClip&) = delete;
     RepeatedClip& operator=(const RepeatedClip&) = delete;
@@ -100,7 +102,7 @@ public:
     std::size_t frames() const { return frames_; }
 
 private:
-    void write(const std::filesystem::path& clip, std::size_t repeats) const {
+    void write(const std::filesystem::path& clip, std::int64_t repeats) {
         AVFormatContext* output = nullptr;
         expect_success(avformat_alloc_output_context2(&output, nullptr, "nut", nullptr));
         const std::shared_ptr<AVFormatContext> owner(output, avformat_free_context);
@@ -111,7 +113,7 @@ private:
         stream.time_base = first.stream->time_base;
         expect_success(avio_open(&output->pb, ("file:" + path_).c_str(), AVIO_FLAG_WRITE));
         expect_success(avformat_write_header(output, nullptr));
-        for (std::int64_t i = 0; i < static_cast<std::int64_t>(repeats); ++i) {
+        for (std::int64_t i = 0; i < repeats || frames_ < 2 * starting_frames; ++i) {
             const VideoInput input(clip);
             while (AVPacket* packet = input.next_packet()) {
                 packet->stream_index = 0;
@@ -119,6 +121,7 @@ private:
                 packet->dts += 2 * i * input.stream->duration;
                 av_packet_rescale_ts(packet, input.stream->time_base, stream.time_base);
                 expect_success(av_write_frame(output, packet));
+                ++frames_;
             }
         }
         expect_success(av_write_trailer(output));
@@ -129,65 +132,89 @@ private:
     std::size_t frames_ = 0;
 };
 
-std::size_t decode_alone(const std::string& path, bool on_device) {
-    const VideoInput input(path);
-    const auto decoder = owning(avcodec_alloc_context3(input.codec), avcodec_free_context);
-    expect_success(avcodec_parameters_to_context(decoder.get(), input.stream->codecpar));
-    decoder->thread_count = on_device ? 1 : 0;
-    if (on_device) ffmpeg::decode_on_device(*decoder, device_for(Backend::cuda));
-    expect_success(avcodec_open2(decoder.get(), input.codec, nullptr));
+void expect_place(bool is_on_device, bool should_be) {
+    if (is_on_device != should_be) throw std::runtime_error("NVDEC did not decode a frame");
+}
 
-    const auto frame = owning(av_frame_alloc(), av_frame_free);
-    std::size_t frames = 0;
-    for (bool has_more = true; has_more;) {
-        const AVPacket* packet = input.next_packet();
-        has_more = packet != nullptr;
-        expect_success(avcodec_send_packet(decoder.get(), packet));
-        while (avcodec_receive_frame(decoder.get(), frame.get()) == 0) {
-            if ((frame->format == AV_PIX_FMT_CUDA) == on_device) ++frames;
+class DecodingAlone {
+public:
+    DecodingAlone(const std::string& path, bool on_device) : input_(path), on_device_(on_device) {
+        expect_success(avcodec_parameters_to_context(decoder_.get(), input_.stream->codecpar));
+        decoder_->thread_count = on_device ? 1 : 0;
+        if (on_device) ffmpeg::decode_on_device(*decoder_, device_for(Backend::cuda));
+        expect_success(avcodec_open2(decoder_.get(), input_.codec, nullptr));
+    }
+
+    /// Takes a frame; false at the end.
+    bool step() {
+        int status = 0;
+        while ((status = avcodec_receive_frame(decoder_.get(), frame_.get())) == AVERROR(EAGAIN)) {
+            expect_success(avcodec_send_packet(decoder_.get(), input_.next_packet()));
         }
+        if (status == 0) expect_place(frame_->format == AV_PIX_FMT_CUDA, on_device_);
+        return status == 0;
     }
-    return frames;
-}
 
-std::size_t denoise_to_nowhere(const Queue& queue, const std::string& path, bool on_device) {
-    ffmpeg::Reader reader(queue, path, {.on_device = on_device});
-    ffmpeg::Writer writer(queue.device(), "/dev/null");
-    example::DenoisePipeline pipeline(queue, {}, writer);
-    std::size_t frames = 0;
-    while (const auto frame = reader.read()) {
-        pipeline.add(*frame);
-        if (frame->on_device() == on_device) ++frames;
+private:
+    VideoInput input_;
+    bool on_device_;
+    std::shared_ptr<AVCodecContext> decoder_ = owning(avcodec_alloc_context3(input_.codec), avcodec_free_context);
+    std::shared_ptr<AVFrame> frame_ = owning(av_frame_alloc(), av_frame_free);
+};
+
+class DenoisingToNowhere {
+public:
+    DenoisingToNowhere(const std::string& path, bool on_device, const Queue& queue)
+        : on_device_(on_device),
+          frames_(ffmpeg::Reader(queue, path, {.on_device = on_device})),
+          writer_(queue.device(), "/dev/null"),
+          pipeline_(queue, {}, writer_) {}
+
+    bool step() {
+        if (const auto frame = frames_.read()) {
+            expect_place(frame->on_device(), on_device_);
+            pipeline_.add(*frame);
+            return true;
+        }
+        pipeline_.flush();
+        writer_.finish();
+        return false;
     }
-    pipeline.flush();
-    writer.finish();
-    return frames;
-}
 
-/// `process` takes a path, and returns the frames that were decoded where they should be.
-template <class Process>
-Work work_on_clip(const DenoiseCase& test, Process process) {
+private:
+    bool on_device_;
+    example::ReadAhead frames_;
+    ffmpeg::Writer writer_;
+    example::DenoisePipeline pipeline_;
+};
+
+template <class Side, class... Extras>
+Work work_on_clip(const DenoiseCase& test, const Extras&... extras) {
     av_log_set_level(AV_LOG_FATAL);
     const auto clip = std::make_shared<RepeatedClip>(test);
+    const auto side = std::make_shared<std::optional<Side>>();
+    const auto start = [=] {
+        side->emplace(clip->path(), test.on_device, extras...);
+        for (std::size_t i = 0; i < starting_frames; ++i) (*side)->step();
+    };
+    if (test.times_start) return {.run = start, .reset = [side] { side->reset(); }};
+
     const auto run = [=] {
-        const std::size_t frames = process(clip->path());
+        std::size_t frames = starting_frames;
+        while ((*side)->step()) ++frames;
         if (frames != clip->frames()) throw std::runtime_error(fmt::format("{} frames of {}", frames, clip->frames()));
     };
-    return {.run = run, .amount = clip->frames(), .unit = "frames"};
+    return {.run = run, .amount = clip->frames() - starting_frames, .unit = "frames", .reset = start};
 }
 
 const Registration denoise_registration([] {
     for (const DenoiseCase& test : denoise_cases) {
         add_rondo(test.name, [test](const Device& device) {
             if (test.on_device && device.info().backend != Backend::cuda) throw Skipped("NVDEC needs CUDA");
-            return work_on_clip(test, [test, queue = Queue(device)](const std::string& path) {
-                return denoise_to_nowhere(queue, path, test.on_device);
-            });
+            return work_on_clip<DenoisingToNowhere>(test, Queue(device));
         });
-        add(test.name, test.on_device ? "decoding-cuda" : "decoding", [test] {
-            if (test.on_device) device_for(Backend::cuda);
-            return work_on_clip(test, [test](const std::string& path) { return decode_alone(path, test.on_device); });
-        });
+        add(test.name, test.on_device ? "decoding-cuda" : "decoding",
+            [test] { return work_on_clip<DecodingAlone>(test); });
     }
 });
 

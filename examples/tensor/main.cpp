@@ -93,7 +93,7 @@ void make_tensors(const Arguments& arguments) {
     example::check_distinct(arguments.input, arguments.output);
     const rondo::Queue queue(rondo::Device::open());
     rondo::ffmpeg::ReaderOptions reading = arguments.reading;
-    if (reading.on_device) reading.held_frames = arguments.batch + 2;  // A batch is read where it was decoded.
+    if (reading.on_device) reading.held_frames += arguments.batch;  // A batch is read where it was decoded.
     rondo::ffmpeg::Reader reader(queue, arguments.input, reading);
 
     Batcher batcher(queue, arguments);

@@ -11,6 +11,8 @@
 #include <string>
 #include <system_error>
 
+#include "read_ahead.hpp"
+
 namespace example {
 
 namespace {
@@ -45,11 +47,12 @@ void flush_output() {
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
 }
 
-std::exception_ptr read_all(rondo::ffmpeg::Reader& reader,
+std::exception_ptr read_all(const rondo::ffmpeg::Reader& reader,
                             const std::function<void(const rondo::ffmpeg::DecodedFrame&)>& take) {
+    ReadAhead frames(reader);
     bool has_frames = false;
     try {
-        while (const auto frame = reader.read()) {
+        while (const auto frame = frames.read()) {
             if (is_interrupted) throw std::runtime_error("interrupted");
             take(*frame);
             has_frames = true;

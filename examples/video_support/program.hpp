@@ -23,7 +23,7 @@ void flush_output();
 /// Gives `take` every frame. The error of a damaged file is returned, for throwing once the good frames are saved.
 ///
 /// @throws rondo::CorruptData if there is no frame at all.
-[[nodiscard]] std::exception_ptr read_all(rondo::ffmpeg::Reader& reader,
+[[nodiscard]] std::exception_ptr read_all(const rondo::ffmpeg::Reader& reader,
                                           const std::function<void(const rondo::ffmpeg::DecodedFrame&)>& take);
 
 /// Counts frames on standard error: in one line on a terminal, else in a line every few seconds.
