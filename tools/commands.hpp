@@ -26,6 +26,15 @@ struct CheckRequest {
 /// Compiles each file, and prints its kernels or its errors.
 ExitStatus run_check(const CheckRequest& request);
 
+struct Lz4Request {
+    bool decompresses = false;
+    std::string input;
+    std::string output;
+};
+
+/// Compresses or decompresses a file. A failure leaves a regular output file as it was.
+ExitStatus run_lz4(const Lz4Request& request);
+
 /// Prints each device with its limits, and why a back end has none.
 ExitStatus run_info();
 

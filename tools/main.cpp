@@ -34,14 +34,23 @@ void add_check_options(CLI::App& command, CheckRequest& request) {
     command.add_option("FILE", request.files, "OpenCL C sources")->required()->type_name("");
 }
 
+void add_lz4_options(CLI::App& command, Lz4Request& request) {
+    command.add_flag("-d,--decompress", request.decompresses, "Decompress");
+    command.add_option("INPUT", request.input, "A file, or - for standard input")->required()->type_name("");
+    command.add_option("OUTPUT", request.output, "A file, or - for standard output")->required()->type_name("");
+}
+
 int run(int argc, char** argv) {
-    CLI::App app("Lists Rondo's devices and compiles kernels for them.", "rondo");
+    CLI::App app("Lists Rondo's devices, compiles kernels for them and compresses files on them.", "rondo");
     app.set_version_flag("--version", "rondo " RONDO_VERSION);
     app.require_subcommand(0, 1);
     const CLI::App* info = app.add_subcommand("info", "List the devices and their limits");
     CLI::App* check = app.add_subcommand("check", "Compile files, and print their kernels or their errors");
     CheckRequest request;
     add_check_options(*check, request);
+    CLI::App* lz4 = app.add_subcommand("lz4", "Compress or decompress a file in the LZ4 format");
+    Lz4Request lz4_request;
+    add_lz4_options(*lz4, lz4_request);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -49,6 +58,7 @@ int run(int argc, char** argv) {
     }
     if (info->parsed()) return run_info();
     if (check->parsed()) return run_check(request);
+    if (lz4->parsed()) return run_lz4(lz4_request);
     fmt::print(stderr, "{}", app.help());
     return cannot_run;
 }

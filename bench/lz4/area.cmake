@@ -1,0 +1,12 @@
+find_library(RONDO_LZ4_LIBRARY lz4 REQUIRED)
+target_link_libraries(rondo_bench PRIVATE ${RONDO_LZ4_LIBRARY})
+get_target_property(boost_folder Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
+target_compile_definitions(rondo_bench PRIVATE RONDO_BOOST_HEADERS="${boost_folder}/boost")
+
+if(RONDO_BENCH_LIBRARY_PEERS AND RONDO_HAS_CUDA)
+    find_package(nvcomp 5 CONFIG QUIET)
+endif()
+if(nvcomp_FOUND)
+    target_sources(rondo_bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/peers/nvcomp.cpp)
+    target_link_libraries(rondo_bench PRIVATE nvcomp::nvcomp)
+endif()

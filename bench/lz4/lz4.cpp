@@ -1,0 +1,157 @@
+#include "rondo/lz4.hpp"
+
+#include <fmt/core.h>
+#include <lz4frame.h>
+
+#include "lz4/cases.hpp"
+#include "lz4/data.hpp"
+
+namespace rondo::bench::lz4 {
+namespace {
+
+using rondo::lz4::Checksums;
+
+struct DataOnDevice {
+    DataOnDevice(const Device& device, std::string_view kind) : queue(device), host(data_of(kind, size_for(device))) {
+        require_room(device, rondo::lz4::compress_bound(host.size()), 3);
+        plain = upload(queue, host);
+    }
+
+    Queue queue;
+    const Bytes& host;
+    Buffer<std::uint8_t> plain;
+};
+
+Work compress_work(const Device& device, std::string_view kind, Checksums checksums) {
+    const DataOnDevice data(device, kind);
+    const Buffer<std::uint8_t> packed(device, rondo::lz4::compress_bound(data.host.size()));
+    const auto run = [=] { return rondo::lz4::compress(data.queue, data.plain, packed, checksums); };
+    if (!checksums.blocks) report_size(kind, to_string(device.info().backend), data.host.size(), run());
+    return {.run = run, .amount = data.host.size(), .unit = "B"};
+}
+
+Work decompress_work(const DataOnDevice& data, const Buffer<const std::uint8_t>& frame) {
+    const auto run = [=] { rondo::lz4::decompress(data.queue, frame, data.plain); };
+    data.queue.fill(data.plain, 0xA5);
+    run();
+    check_equal(data.queue, data.plain, data.host);
+    return {.run = run, .amount = data.host.size(), .unit = "B"};
+}
+
+Work decompress_own_work(const Device& device, std::string_view kind, Checksums checksums) {
+    const DataOnDevice data(device, kind);
+    const Buffer<std::uint8_t> packed(device, rondo::lz4::compress_bound(data.host.size()));
+    return decompress_work(data, packed.slice(0, rondo::lz4::compress(data.queue, data.plain, packed, checksums)));
+}
+
+/// The frames of the lz4 command, which are those of liblz4.
+struct CommandFrame {
+    std::string_view options;
+    LZ4F_blockSizeID_t block_size = LZ4F_max64KB;
+    LZ4F_blockMode_t block_mode = LZ4F_blockIndependent;
+    LZ4F_contentChecksum_t checksum = LZ4F_noContentChecksum;
+};
+
+constexpr std::array command_frames{
+    CommandFrame{"B4"},
+    CommandFrame{"B4-BD", LZ4F_max64KB, LZ4F_blockLinked},
+    CommandFrame{"B7", LZ4F_max4MB},
+    CommandFrame{"default", LZ4F_max4MB, LZ4F_blockIndependent, LZ4F_contentChecksumEnabled},
+};
+
+std::size_t liblz4_compress(const Bytes& plain, Bytes& frame, const CommandFrame& kind) {
+    LZ4F_preferences_t preferences{};
+    preferences.frameInfo.blockSizeID = kind.block_size;
+    preferences.frameInfo.blockMode = kind.block_mode;
+    preferences.frameInfo.contentChecksumFlag = kind.checksum;
+    frame.resize(LZ4F_compressFrameBound(plain.size(), &preferences));
+    const std::size_t size = LZ4F_compressFrame(frame.data(), frame.size(), plain.data(), plain.size(), &preferences);
+    if (LZ4F_isError(size) != 0) throw std::runtime_error(LZ4F_getErrorName(size));
+    return size;
+}
+
+Work decompress_foreign_work(const Device& device, std::string_view kind, const CommandFrame& frame_kind) {
+    static std::string kept_name;
+    static Bytes kept;
+    const DataOnDevice data(device, kind);
+    const std::string name = fmt::format("{} {} {}", kind, frame_kind.options, data.host.size());
+    if (name != kept_name) kept.resize(liblz4_compress(data.host, kept, frame_kind));
+    kept_name = name;
+    return decompress_work(data, upload(data.queue, kept));
+}
+
+Work stream_work(const Device& device, std::string_view kind, bool decompresses) {
+    const Bytes& plain = data_of(kind, size_for(device));
+    const auto frame = std::make_shared<Bytes>();
+    rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), rondo::lz4::sink_to(*frame));
+    const auto run = [=, &plain] {
+        const auto drop = [](std::span<const std::uint8_t>) {};
+        if (decompresses) return rondo::lz4::decompress_stream(device, rondo::lz4::source_from(*frame), drop);
+        return rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), drop);
+    };
+    return {.run = run, .amount = plain.size(), .unit = "B"};
+}
+
+const Bytes& data_for_liblz4(std::string_view kind) {
+    return data_of(kind, size_for(device_for(Backend::opencl)));
+}
+
+Work liblz4_compress_work(std::string_view kind) {
+    const Bytes& plain = data_for_liblz4(kind);
+    const auto run = [&plain, frame = std::make_shared<Bytes>()] { return liblz4_compress(plain, *frame, {}); };
+    report_size(kind, "liblz4", plain.size(), run());
+    return {.run = run, .amount = plain.size(), .unit = "B"};
+}
+
+Work liblz4_decompress_work(std::string_view kind) {
+    const auto plain = std::make_shared<Bytes>(data_for_liblz4(kind));
+    const auto frame = std::make_shared<Bytes>();
+    frame->resize(liblz4_compress(*plain, *frame, {}));
+    const auto run = [=] {
+        LZ4F_dctx* context = nullptr;
+        LZ4F_createDecompressionContext(&context, LZ4F_VERSION);
+        std::size_t written = plain->size();
+        std::size_t read = frame->size();
+        const std::size_t wanted = LZ4F_decompress(context, plain->data(), &written, frame->data(), &read, nullptr);
+        LZ4F_freeDecompressionContext(context);
+        if (wanted != 0) throw std::runtime_error("liblz4 did not finish its own frame");
+    };
+    return {.run = run, .amount = plain->size(), .unit = "B"};
+}
+
+/// Cases run in the order in which they are first added, and the data of one kind is kept at a time.
+bool add_own_cases() {
+    for (const std::string_view kind : kinds) {
+        const auto add_case = [&](std::string_view name, auto work, auto option) {
+            add_rondo(fmt::format("lz4/{}/{}", kind, name),
+                      [=](const Device& device) { return work(device, kind, option); });
+        };
+        add_case("compress", compress_work, Checksums{});
+        add_case("decompress", decompress_own_work, Checksums{});
+        add_case("compress-block-checksums", compress_work, Checksums{.blocks = true});
+        add_case("decompress-block-checksums", decompress_own_work, Checksums{.blocks = true});
+        if (kind != "text") continue;
+        add_case("compress-both-checksums", compress_work, Checksums{.blocks = true, .content = true});
+        add_case("decompress-both-checksums", decompress_own_work, Checksums{.blocks = true, .content = true});
+        add_case("stream-compress", stream_work, false);
+        add_case("stream-decompress", stream_work, true);
+        for (const CommandFrame& frame : command_frames) {
+            add_case(fmt::format("foreign-{}", frame.options), decompress_foreign_work, frame);
+        }
+    }
+    return true;
+}
+
+const Registration lz4_cases([] { add_peer("liblz4", liblz4_compress_work, liblz4_decompress_work); });
+
+}  // namespace
+
+void add_peer(const std::string& who, Work (*compress)(std::string_view), Work (*decompress)(std::string_view)) {
+    [[maybe_unused]] static const bool own_cases_come_first = add_own_cases();
+    for (const std::string_view kind : kinds) {
+        add(fmt::format("lz4/{}/compress", kind), who, [=] { return compress(kind); });
+        add(fmt::format("lz4/{}/decompress", kind), who, [=] { return decompress(kind); });
+    }
+}
+
+}  // namespace rondo::bench::lz4

@@ -1,0 +1,58 @@
+#include "lz4/blocks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "rondo/error.hpp"
+
+namespace rondo::lz4 {
+
+bool Batch::has_block_checksums() const {
+    return std::any_of(parts.begin(), parts.end(), [](const FramePart& part) { return part.header.checksums.blocks; });
+}
+
+void reject_frame(std::uint64_t frame_position, std::string_view reason) {
+    throw CorruptData(fmt::format("lz4: cannot decompress the frame at byte {}: {}", frame_position, reason));
+}
+
+void reject_block(std::uint64_t frame_position, std::uint64_t block_number, std::string_view reason) {
+    throw CorruptData(fmt::format("lz4: cannot decompress block {} of the frame at byte {}: {}", block_number,
+                                  frame_position, reason));
+}
+
+void reject_block(const Batch& batch, std::size_t index, std::string_view reason) {
+    const FramePart& part = *std::find_if(batch.parts.begin(), batch.parts.end(),
+                                          [&](const FramePart& other) { return index < other.end_block; });
+    reject_block(part.position, part.blocks_before + index - part.first_block, reason);
+}
+
+std::uint64_t Placer::place(Batch& batch, std::span<const Measure> measures, std::uint64_t start) {
+    std::uint64_t target = start;
+    for (const FramePart& part : batch.parts) {
+        for (std::size_t index = part.first_block; index < part.end_block; ++index) {
+            const Measure& measure = measures[index];
+            if (measure.reach > frame_bytes_) reject_block(batch, index, offset_too_far_reason);
+            batch.blocks[index].target = target;
+            batch.blocks[index].is_linked = measure.reach != 0;
+            target += measure.size;
+            frame_bytes_ += measure.size;
+        }
+        if (!part.ends_frame) continue;
+        if (part.header.content_size.value_or(frame_bytes_) != frame_bytes_) {
+            reject_frame(part.position, fmt::format("its header gives a size of {} bytes, but its blocks hold {}",
+                                                    *part.header.content_size, frame_bytes_));
+        }
+        frame_bytes_ = 0;
+    }
+    batch.blocks.back().target = target;
+    return target;
+}
+
+void check_content(const FramePart& part, std::uint32_t computed) {
+    if (computed == part.content_checksum) return;
+    reject_frame(part.position, fmt::format("its content checksum is {:08x}, but the content gives {:08x}",
+                                            part.content_checksum, computed));
+}
+
+}  // namespace rondo::lz4

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lz4/blocks.hpp"
+#include "lz4/tuning.hpp"
+#include "rondo/program.hpp"
+
+namespace rondo::lz4 {
+
+/// Runs the decoding kernels on the blocks of one input buffer.
+class Decoder {
+public:
+    /// For batches of up to `blocks` blocks, that decode to at most `size` bytes.
+    static std::size_t scratch_bytes(std::size_t blocks, std::size_t size, const Tuning& tuning);
+
+    Decoder(const Queue& queue, Buffer<const std::uint8_t> in, const Tuning& tuning);
+
+    /// Some of the chain of block headers from `position` on. It stops after an end mark, or at the end of the input.
+    std::vector<std::uint32_t> walk_headers(std::uint64_t position, const FrameHeader& frame) const;
+
+    /// Checks each block and its checksum, and waits. @throws CorruptData
+    std::vector<Measure> measure(const Batch& batch) const;
+    /// Queues the decoding of blocks that were measured and placed.
+    void decode(const Batch& batch, const Buffer<std::uint8_t>& out) const;
+
+    /// Whether the blocks that an index lists are those of the frame.
+    bool confirm(const Batch& batch) const;
+    /// Confirms and decodes them, and waits. False if anything is amiss, for which `measure` has the reason.
+    bool try_decode(const Batch& batch, const Buffer<std::uint8_t>& out) const;
+
+private:
+    struct Table;
+
+    Table upload(const Batch& batch) const;
+    std::uint32_t first_fault(const Table& table) const;
+    Range range_of(std::size_t items) const;
+    /// Runs a kernel that takes a work-item for each block, and only reports.
+    void check_blocks(const char* kernel, const Table& table) const;
+    void decode_independent(const Table& table, std::size_t first, std::size_t end,
+                            const Buffer<std::uint8_t>& out) const;
+    void decode_linked(const Batch& batch, const Table& table, const Buffer<std::uint8_t>& out) const;
+
+    Queue queue_;
+    Tuning tuning_;
+    std::size_t group_size_;
+    Program program_;
+    Buffer<const std::uint8_t> in_;
+};
+
+}  // namespace rondo::lz4

@@ -1,0 +1,38 @@
+#pragma once
+
+// How the work is divided. None of it changes a result, and tests make it small.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "rondo/lz4.hpp"
+
+namespace rondo::lz4 {
+
+struct Tuning {
+    /// One work-item takes a block, and not a sub-group.
+    bool is_serial = false;
+    /// The slots that compression keeps in scratch memory: at least 2.
+    std::size_t spare_slots = 512;
+    /// The blocks that decompression lists at a time, without an index.
+    std::size_t batch_blocks = std::size_t{1} << 17;
+    /// The bytes of linked blocks that are traced at a time. A larger block goes alone.
+    std::size_t traced_bytes = std::size_t{32} << 20;
+
+    /// The work-items that take a block.
+    std::size_t lanes() const { return is_serial ? 1 : 32; }
+};
+
+inline Tuning tuning_for(const Device& device) {
+    const DeviceInfo& info = device.info();
+    return {.is_serial = info.type == DeviceType::cpu || info.max_group_size < 256};
+}
+
+std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, const Buffer<std::uint8_t>& out,
+                     Checksums checksums, const Tuning& tuning);
+std::size_t decompress(const Queue& queue, const Buffer<const std::uint8_t>& in, const Buffer<std::uint8_t>& out,
+                       const Tuning& tuning);
+std::uint64_t decompress_stream(const Device& device, const Source& source, const Sink& sink,
+                                const StreamOptions& options, const Tuning& tuning);
+
+}  // namespace rondo::lz4

@@ -1,0 +1,82 @@
+#pragma once
+
+// The files of `rondo lz4`. A path of "-" is standard input or output.
+
+#include <sys/stat.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+namespace rondo::tool {
+
+/// Names the file and the cause.
+class FileError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+class InputFile {
+public:
+    explicit InputFile(const std::string& path);
+
+    std::size_t read(std::span<std::uint8_t> into);
+
+    const std::string& name() const { return name_; }
+    const struct stat& status() const { return status_; }
+    /// The bytes from the start of reading to the end, where the file system can be believed.
+    std::optional<std::uint64_t> size() const { return size_; }
+
+private:
+    std::string name_;
+    File file_;
+    struct stat status_ {};
+    std::optional<std::uint64_t> size_;
+};
+
+/// A regular file is written under another name, and takes its place at `commit`. Until then a failure, or a signal
+/// that ends the program, removes it. A pipe or a device is written directly.
+class OutputFile {
+public:
+    OutputFile(const std::string& path, const InputFile& input);
+
+    void write(std::span<const std::uint8_t> bytes);
+    void commit();
+
+    bool is_terminal() const;
+
+private:
+    /// At most one exists at a time.
+    class Temporary {
+    public:
+        Temporary() = default;
+        Temporary(const Temporary&) = delete;
+        Temporary& operator=(const Temporary&) = delete;
+        ~Temporary();
+
+        /// Gives the descriptor, or -1 with `errno` set.
+        int create(const std::filesystem::path& folder);
+        bool rename_to(const std::filesystem::path& path);
+        bool exists() const { return !path_.empty(); }
+
+    private:
+        std::string path_;
+    };
+
+    void open_replacement(const std::string& path, const struct stat* existing, const InputFile& input);
+    void check(bool succeeded) const;
+
+    std::string name_;
+    std::filesystem::path final_path_;
+    Temporary temporary_;
+    File file_{nullptr, std::fclose};
+};
+
+}  // namespace rondo::tool
