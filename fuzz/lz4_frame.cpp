@@ -1,4 +1,4 @@
-// The host's reading of LZ4 frames and of the index. Every block that it lists for the device must lie in the input.
+// The host's reading of LZ4 frames and its search for an index. All that it points the device at must lie in the input.
 // It needs blocks, checksum, format, index and scanner of src/lz4/.
 
 #include <algorithm>
@@ -44,10 +44,10 @@ void check_listed_blocks(const Batch& batch, Bytes input) {
 }
 
 void list_blocks_both_ways(Bytes input) {
-    if (const auto indexed = IndexedInput::recognise(input, input.size())) {
-        if (const auto batch = indexed->list_blocks(input.last(indexed->ending_size()))) {
-            check_listed_blocks(*batch, input);
-        }
+    if (const auto index = index_layout(input, input.size())) {
+        const std::uint64_t index_end = index->index + sizeof(index->index_start) + index->block_count * field_size;
+        if (index->first_header > index->end_mark || index->end_mark >= index->index || index_end != input.size())
+            std::abort();
     }
     try {
         MemoryInput memory(input);

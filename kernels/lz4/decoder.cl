@@ -25,6 +25,16 @@ enum Fault {
     not_as_planned,
 };
 
+// It starts as zeros.
+typedef struct {
+    uint first_fault;      // the complement of the least block * 16 + fault
+    uint is_list_refused;  // the blocks may lie anywhere, so none is to be read
+} Verdict;
+
+INLINE void report(global Verdict* verdict, uint block, enum Fault fault) {
+    if (fault != no_fault) atomic_max(&verdict->first_fault, ~(block * 16 + fault));
+}
+
 // What a pass over a block gives.
 enum Pass {
     measuring,  // its size, and how far it reaches back

@@ -1,15 +1,11 @@
-// Decompression. The host lists the blocks, each within the input, and ends the list with one more `target`.
-// `first_fault` keeps the least of block * 16 + fault.
+// Decompression. The kernels take a list of blocks, each within the input, that ends with one more `target`.
 
 #include "decode_block.cl"
+#include "index.cl"
 #include "xxh32.cl"
 #if !SERIAL
 #include "links.cl"
 #endif
-
-INLINE void report(global uint* first_fault, uint block, enum Fault fault) {
-    if (fault != no_fault) atomic_min(first_fault, block * 16 + fault);
-}
 
 // Follows the chain of block headers from `at`, and writes their count and then the headers.
 kernel void walk_headers(global const uchar* in, ulong size, ulong at, uint checksum_size, global uint* headers,
@@ -24,26 +20,18 @@ kernel void walk_headers(global const uchar* in, ulong size, ulong at, uint chec
     headers[0] = count;
 }
 
-// For blocks that an index has listed.
-BLOCK_KERNEL void confirm_headers(global const uchar* in, global const Block* blocks, uint count,
-                                  global uint* first_fault) {
-    const uint index = (uint)get_global_id(0);
-    if (index >= count) return;
-    if (load_field(in + blocks[index].source - 4) != blocks[index].header) report(first_fault, index, not_as_planned);
-}
-
 BLOCK_KERNEL void verify_checksums(global const uchar* in, global const Block* blocks, uint count,
-                                   global uint* first_fault) {
+                                   global Verdict* verdict) {
     const uint index = (uint)get_global_id(0);
-    if (index >= count || !blocks[index].has_checksum) return;
+    if (index >= count || verdict->is_list_refused || !blocks[index].has_checksum) return;
     global const uchar* data = in + blocks[index].source;
     const uint size = blocks[index].header & ~STORED;
-    if (xxh32(data, size) != load_field(data + size)) report(first_fault, index, wrong_checksum);
+    if (xxh32(data, size) != load_field(data + size)) report(verdict, index, wrong_checksum);
 }
 
 // Gives each block's size, and how many bytes before it its matches use.
 BLOCK_KERNEL void measure(global const uchar* in, global const Block* blocks, uint count, global uint2* measures,
-                          global uint* first_fault) {
+                          global Verdict* verdict) {
     local uint scratch[SCRATCH_WORDS];
     const uint index = team_id();
     if (index >= count) return;
@@ -59,12 +47,12 @@ BLOCK_KERNEL void measure(global const uchar* in, global const Block* blocks, ui
 #endif
     if (lane_id() == 0) {
         measures[index] = (uint2)(decoder.written, reach);
-        report(first_fault, index, fault);
+        report(verdict, index, fault);
     }
 }
 
 INLINE void produce_block(Decoder* decoder, enum Pass pass, global const uchar* in, global const Block* blocks,
-                          uint index, global uchar* out, global uint* first_fault) {
+                          uint index, global uchar* out, global Verdict* verdict) {
     global const Block* block = blocks + index;
     decoder->in = in + block->source;
     decoder->out = out + block->target;
@@ -73,38 +61,39 @@ INLINE void produce_block(Decoder* decoder, enum Pass pass, global const uchar* 
     decoder->history = block->is_linked ? (uint)min(block->target, (ulong)MAX_OFFSET) : 0;
     enum Fault fault = take_block(decoder, pass, block->header);
     if (fault == no_fault && decoder->written != decoder->room) fault = not_as_planned;
-    if (lane_id() == 0) report(first_fault, index, fault);
+    if (lane_id() == 0) report(verdict, index, fault);
 }
 
 #if SERIAL
 
 // Each work-item takes `in_turn` blocks, one after the other.
 BLOCK_KERNEL void decode(global const uchar* in, global const Block* blocks, uint first, uint end, global uchar* out,
-                         global uint* first_fault, uint in_turn) {
+                         global Verdict* verdict, uint in_turn) {
+    if (verdict->is_list_refused) return;
     Decoder decoder;
     const uint own = first + team_id() * in_turn;
     for (uint index = own; index < min(own + in_turn, end); ++index) {
-        produce_block(&decoder, writing, in, blocks, index, out, first_fault);
+        produce_block(&decoder, writing, in, blocks, index, out, verdict);
     }
 }
 
 #else
 
 BLOCK_KERNEL void decode(global const uchar* in, global const Block* blocks, uint first, uint end, global uchar* out,
-                         global uint* first_fault) {
+                         global Verdict* verdict) {
     local uint scratch[SCRATCH_WORDS];
     local uint4 sequences[GROUP_SIZE / LANES][MAX_SEQUENCES];
     const uint index = first + team_id();
-    if (index >= end) return;
+    if (index >= end || verdict->is_list_refused) return;
     Decoder decoder;
     decoder.scratch = scratch;
     decoder.sequences = sequences[rondo_sub_group_id()];
-    produce_block(&decoder, writing, in, blocks, index, out, first_fault);
+    produce_block(&decoder, writing, in, blocks, index, out, verdict);
 }
 
 // Only reads `out`, before the first block.
 BLOCK_KERNEL void trace(global const uchar* in, global const Block* blocks, uint first, uint end, global uchar* out,
-                        global uint* first_fault, global uint* links) {
+                        global Verdict* verdict, global uint* links) {
     local uint scratch[SCRATCH_WORDS];
     local uint4 sequences[GROUP_SIZE / LANES][MAX_SEQUENCES];
     const uint index = first + team_id();
@@ -114,7 +103,7 @@ BLOCK_KERNEL void trace(global const uchar* in, global const Block* blocks, uint
     decoder.sequences = sequences[rondo_sub_group_id()];
     decoder.links = links;
     decoder.first_link = (uint)(blocks[index].target - blocks[first].target);
-    produce_block(&decoder, tracing, in, blocks, index, out, first_fault);
+    produce_block(&decoder, tracing, in, blocks, index, out, verdict);
 }
 
 #endif

@@ -13,28 +13,14 @@ typedef struct {
     uint scratch[SCRATCH_WORDS];
 } EncoderMemory;
 
-#ifndef VARIANT
-#define VARIANT 0
-#endif
 INLINE uint lanes_with_hash(uint hash, local uint* scratch) {
-#if VARIANT == 1 && RONDO_NVIDIA >= 70
+#if RONDO_NVIDIA >= 70
     uint lanes;
     __asm__ volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(lanes) : "r"(hash));
     return lanes;
-#elif VARIANT == 2
-    return rondo_match(hash, HASH_BITS / 2, scratch) & rondo_match(hash >> HASH_BITS / 2, HASH_BITS / 2, scratch);
-#elif VARIANT == 3
-    return rondo_match(hash, HASH_BITS, scratch);
-#elif RONDO_SUB_GROUP_NATIVE
-    uint differing = 0;
-#pragma unroll
-    for (uint bit = 0; bit < HASH_BITS; ++bit) {
-        const int own = (int)(hash << (31 - bit)) >> 31;
-        differing |= rondo_ballot(own, scratch) ^ own;
-    }
-    return ~differing;
 #else
-    return rondo_match(hash, HASH_BITS, scratch);
+    // In halves, because NVIDIA's OpenCL runs out of predicate registers for all the bits at once.
+    return rondo_match(hash, HASH_BITS / 2, scratch) & rondo_match(hash >> HASH_BITS / 2, HASH_BITS / 2, scratch);
 #endif
 }
 

@@ -9,9 +9,7 @@
 
 #include "common.cl"
 
-#ifndef HASH_BITS
 #define HASH_BITS 12
-#endif
 #define TABLE_SIZE (1 << HASH_BITS)
 #define WINDOW 32
 #define PROBE 12

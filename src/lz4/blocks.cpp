@@ -49,10 +49,10 @@ std::uint64_t Placer::place(Batch& batch, std::span<const Measure> measures, std
     return target;
 }
 
-void check_content(const FramePart& part, std::uint32_t computed) {
-    if (computed == part.content_checksum) return;
-    reject_frame(part.position, fmt::format("its content checksum is {:08x}, but the content gives {:08x}",
-                                            part.content_checksum, computed));
+void check_content(std::uint64_t frame_position, std::uint32_t stored, std::uint32_t computed) {
+    if (computed == stored) return;
+    reject_frame(frame_position,
+                 fmt::format("its content checksum is {:08x}, but the content gives {:08x}", stored, computed));
 }
 
 }  // namespace rondo::lz4

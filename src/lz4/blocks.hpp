@@ -76,7 +76,7 @@ private:
     std::uint64_t frame_bytes_ = 0;
 };
 
-/// @throws CorruptData unless `computed` is the checksum at the end of `part`.
-void check_content(const FramePart& part, std::uint32_t computed);
+/// @throws CorruptData unless the two content checksums are equal.
+void check_content(std::uint64_t frame_position, std::uint32_t stored, std::uint32_t computed);
 
 }  // namespace rondo::lz4

@@ -7,6 +7,7 @@
 #include "lz4/checksum.hpp"
 #include "lz4/encoder.hpp"
 #include "lz4/index.hpp"
+#include "lz4/upload.hpp"
 
 namespace rondo::lz4 {
 
@@ -50,12 +51,12 @@ std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, c
     }
     const FrameHeader frame{.checksums = checksums, .content_size = in.size()};
     Encoding encoding(queue, in, out.slice(frame.size(), Encoding::room_for(in.size())), tuning);
+    upload_later(queue, header_bytes(frame), out);
     Checksum content;
     if (checksums.content) content.add(queue, in);
     const std::size_t blocks_end = frame.size() + encoding.pack(frame);
 
     const std::vector<std::uint8_t> ending = ending_bytes(frame, encoding.block_headers(), content.take());
-    queue.write(header_bytes(frame), out);
     queue.write(ending, out.slice(blocks_end, ending.size()));
     return blocks_end + ending.size();
 }

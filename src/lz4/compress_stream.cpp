@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <future>
 #include <optional>
 
 #include "lz4/checksum.hpp"
@@ -40,6 +41,7 @@ public:
             if (!reader_.at_end()) start(pieces_.at(1 - oldest));
             finish(pieces_.at(oldest));
         }
+        await_checksum();
         writer_.write(ending_bytes(frame_, block_headers_, content_.take()));
         return writer_.total();
     }
@@ -68,7 +70,13 @@ private:
         piece.queue.upload(plain, piece.plain.buffer);
         piece.encoding.emplace(piece.queue, piece.plain.buffer.slice(0, size), piece.packed.buffer,
                                tuning_for(device_));
-        if (frame_.checksums.content) content_.add(plain.span());
+        if (!frame_.checksums.content) return;
+        await_checksum();
+        checksum_added_ = std::async(std::launch::async, [this, plain] { content_.add(plain.span()); });
+    }
+
+    void await_checksum() {
+        if (checksum_added_.valid()) checksum_added_.get();
     }
 
     void finish(CompressedPiece& piece) {
@@ -89,6 +97,7 @@ private:
     FrameHeader frame_;
     std::array<CompressedPiece, 2> pieces_;
     Checksum content_;
+    std::future<void> checksum_added_;  ///< Of the newest piece, while the next is read into the other one.
     std::vector<std::uint32_t> block_headers_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <utility>
 
 #include "library/kernel_files.hpp"
@@ -10,7 +9,6 @@
 namespace rondo::lz4 {
 namespace {
 
-constexpr std::uint32_t nothing_faulty = std::numeric_limits<std::uint32_t>::max();
 constexpr std::uint32_t fault_codes = 16;
 
 /// By the codes of kernels/lz4/decoder.cl.
@@ -32,6 +30,10 @@ std::size_t link_words(std::size_t size, const Tuning& tuning) {
     return link_rounds + std::min(size, std::max(tuning.traced_bytes, largest_block));
 }
 
+std::size_t index_group_size(const Tuning& tuning) {
+    return tuning.is_serial ? 1 : 256;
+}
+
 /// NVIDIA's multiprocessors hold twice as many sub-groups as groups.
 std::size_t decoding_group_size(const Device& device, const Tuning& tuning) {
     return !tuning.is_serial && device.info().nvidia_architecture != 0 ? 2 * tuning.lanes() : tuning.lanes();
@@ -39,9 +41,19 @@ std::size_t decoding_group_size(const Device& device, const Tuning& tuning) {
 
 }  // namespace
 
+/// As in kernels/lz4/decoder.cl.
+struct Decoder::Verdict {
+    std::uint32_t first_fault;
+    std::uint32_t is_list_refused;
+
+    bool is_good() const { return first_fault == 0 && is_list_refused == 0; }
+    std::size_t faulty_block() const { return ~first_fault / fault_codes; }
+    std::string_view reason() const { return fault_reasons.at(~first_fault % fault_codes); }
+};
+
 struct Decoder::Table {
     Buffer<Block> blocks;
-    Buffer<std::uint32_t> first_fault;
+    Buffer<Verdict> verdict;
 
     std::size_t count() const { return blocks.size() - 1; }
 };
@@ -56,9 +68,12 @@ Decoder::Decoder(const Queue& queue, Buffer<const std::uint8_t> in, const Tuning
     : queue_(queue),
       tuning_(tuning),
       group_size_(decoding_group_size(queue.device(), tuning)),
-      program_(library::cached_file(
-          queue.device(), "lz4/decompress.cl",
-          {{"SERIAL", tuning.is_serial}, {"GROUP_SIZE", group_size_}, {"JUMPS_PER_ROUND", jumps_per_round}})),
+      program_(library::cached_file(queue.device(), "lz4/decompress.cl",
+                                    {{"SERIAL", tuning.is_serial},
+                                     {"GROUP_SIZE", group_size_},
+                                     {"JUMPS_PER_ROUND", jumps_per_round},
+                                     {"INDEX_GROUP_SIZE", index_group_size(tuning)},
+                                     {"INDEXED_BLOCK_BITS", written_block_bits}})),
       in_(std::move(in)) {}
 
 std::vector<std::uint32_t> Decoder::walk_headers(std::uint64_t position, const FrameHeader& frame) const {
@@ -77,9 +92,9 @@ std::vector<Measure> Decoder::measure(const Batch& batch) const {
     const auto found = queue_.scratch<std::byte>(measures.size() * sizeof(Measure));
     if (batch.has_block_checksums()) check_blocks("verify_checksums", table);
     queue_.launch(program_.kernel("measure"), range_of(table.count() * tuning_.lanes()), in_, table.blocks,
-                  table.count(), found, table.first_fault);
-    const std::uint32_t fault = first_fault(table);
-    if (fault != nothing_faulty) reject_block(batch, fault / fault_codes, fault_reasons.at(fault % fault_codes));
+                  table.count(), found, table.verdict);
+    const Verdict verdict = read_verdict(table);
+    if (!verdict.is_good()) reject_block(batch, verdict.faulty_block(), verdict.reason());
     queue_.read(found.as<Measure>(), measures);
     return measures;
 }
@@ -90,37 +105,47 @@ void Decoder::decode(const Batch& batch, const Buffer<std::uint8_t>& out) const 
     if (std::any_of(batch.blocks.begin(), batch.blocks.end(), [](const Block& block) { return block.is_linked; })) {
         decode_linked(batch, table, out);
     } else {
-        decode_independent(table, 0, table.count(), out);
+        decode_independent(table, out);
     }
 }
 
-bool Decoder::confirm(const Batch& batch) const {
-    const Table table = upload(batch);
-    check_blocks("confirm_headers", table);
-    return first_fault(table) == nothing_faulty;
+bool Decoder::confirm(const IndexLayout& index) const {
+    return read_verdict(list_blocks(index)).is_good();
 }
 
-bool Decoder::try_decode(const Batch& batch, const Buffer<std::uint8_t>& out) const {
-    const Table table = upload(batch);
-    decode_independent(table, 0, table.count(), out);
-    check_blocks("confirm_headers", table);
-    if (batch.has_block_checksums()) check_blocks("verify_checksums", table);
-    return first_fault(table) == nothing_faulty;
+bool Decoder::try_decode(const IndexLayout& index, const Buffer<std::uint8_t>& out) const {
+    const Table table = list_blocks(index);
+    if (index.checksum_size != 0) check_blocks("verify_checksums", table);
+    decode_independent(table, out);
+    return read_verdict(table).is_good();
+}
+
+Decoder::Table Decoder::lease_table(std::size_t blocks) const {
+    const auto memory = queue_.scratch<Block>(blocks + 2);
+    Table table{memory.slice(0, blocks + 1), memory.slice(blocks + 1, 1).as<Verdict>().slice(0, 1)};
+    queue_.fill(table.verdict.as<std::uint32_t>(), 0);
+    return table;
 }
 
 Decoder::Table Decoder::upload(const Batch& batch) const {
-    const auto memory = queue_.scratch<Block>(batch.blocks.size() + 1);
-    Table table{memory.slice(0, batch.blocks.size()),
-                memory.slice(batch.blocks.size(), 1).as<std::uint32_t>().slice(0, 1)};
-    queue_.fill(table.first_fault, nothing_faulty);
+    Table table = lease_table(batch.block_count());
     queue_.write(batch.blocks, table.blocks);
     return table;
 }
 
-std::uint32_t Decoder::first_fault(const Table& table) const {
-    std::array<std::uint32_t, 1> fault{};
-    queue_.read(table.first_fault, fault);
-    return fault[0];
+Decoder::Table Decoder::list_blocks(const IndexLayout& index) const {
+    Table table = lease_table(index.block_count);
+    const std::size_t group = index_group_size(tuning_);
+    queue_.launch(program_.kernel("list_blocks"), Range{group}.in_groups_of(group), in_, index, table.blocks,
+                  table.verdict);
+    check_blocks("confirm_headers", table);
+    return table;
+}
+
+Decoder::Verdict Decoder::read_verdict(const Table& table) const {
+    std::array<Verdict, 1> verdict{};
+    queue_.read(table.verdict, verdict);
+    return verdict[0];
 }
 
 Range Decoder::range_of(std::size_t items) const {
@@ -128,25 +153,23 @@ Range Decoder::range_of(std::size_t items) const {
 }
 
 void Decoder::check_blocks(const char* kernel, const Table& table) const {
-    queue_.launch(program_.kernel(kernel), range_of(table.count()), in_, table.blocks, table.count(),
-                  table.first_fault);
+    queue_.launch(program_.kernel(kernel), range_of(table.count()), in_, table.blocks, table.count(), table.verdict);
 }
 
-void Decoder::decode_independent(const Table& table, std::size_t first, std::size_t end,
-                                 const Buffer<std::uint8_t>& out) const {
+void Decoder::decode_independent(const Table& table, const Buffer<std::uint8_t>& out) const {
     const Kernel decode = program_.kernel("decode");
-    const Range range = range_of((end - first) * tuning_.lanes());
+    const Range range = range_of(table.count() * tuning_.lanes());
     if (tuning_.is_serial) {
-        queue_.launch(decode, range, in_, table.blocks, first, end, out, table.first_fault, /*in_turn=*/1);
+        queue_.launch(decode, range, in_, table.blocks, 0, table.count(), out, table.verdict, /*in_turn=*/1);
     } else {
-        queue_.launch(decode, range, in_, table.blocks, first, end, out, table.first_fault);
+        queue_.launch(decode, range, in_, table.blocks, 0, table.count(), out, table.verdict);
     }
 }
 
 void Decoder::decode_linked(const Batch& batch, const Table& table, const Buffer<std::uint8_t>& out) const {
     const std::size_t count = table.count();
     if (tuning_.is_serial) {
-        queue_.launch(program_.kernel("decode"), range_of(1), in_, table.blocks, 0, count, out, table.first_fault,
+        queue_.launch(program_.kernel("decode"), range_of(1), in_, table.blocks, 0, count, out, table.verdict,
                       /*in_turn=*/count);
         return;
     }
@@ -162,7 +185,7 @@ void Decoder::decode_linked(const Batch& batch, const Table& table, const Buffer
 
         queue_.fill(unfinished, 0);
         queue_.launch(program_.kernel("trace"), range_of((end - first) * tuning_.lanes()), in_, table.blocks, first,
-                      end, out, table.first_fault, words);
+                      end, out, table.verdict, words);
         // The first round does nearly all, and best in the order of the bytes. The others mostly find nothing to do.
         constexpr std::size_t group = 256;
         const std::size_t groups = divide_up(content.size(), group);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lz4/blocks.hpp"
+#include "lz4/index.hpp"
 #include "lz4/tuning.hpp"
 #include "rondo/program.hpp"
 
@@ -28,20 +29,22 @@ public:
     void decode(const Batch& batch, const Buffer<std::uint8_t>& out) const;
 
     /// Whether the blocks that an index lists are those of the frame.
-    bool confirm(const Batch& batch) const;
+    bool confirm(const IndexLayout& index) const;
     /// Confirms and decodes them, and waits. False if anything is amiss, for which `measure` has the reason.
-    bool try_decode(const Batch& batch, const Buffer<std::uint8_t>& out) const;
+    bool try_decode(const IndexLayout& index, const Buffer<std::uint8_t>& out) const;
 
 private:
     struct Table;
+    struct Verdict;
 
+    Table lease_table(std::size_t blocks) const;
     Table upload(const Batch& batch) const;
-    std::uint32_t first_fault(const Table& table) const;
+    Table list_blocks(const IndexLayout& index) const;
+    Verdict read_verdict(const Table& table) const;
     Range range_of(std::size_t items) const;
     /// Runs a kernel that takes a work-item for each block, and only reports.
     void check_blocks(const char* kernel, const Table& table) const;
-    void decode_independent(const Table& table, std::size_t first, std::size_t end,
-                            const Buffer<std::uint8_t>& out) const;
+    void decode_independent(const Table& table, const Buffer<std::uint8_t>& out) const;
     void decode_linked(const Batch& batch, const Table& table, const Buffer<std::uint8_t>& out) const;
 
     Queue queue_;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "lz4/checks.hpp"
 #include "lz4/checksum.hpp"
@@ -10,15 +11,20 @@
 namespace rondo::lz4 {
 namespace {
 
-std::optional<Batch> read_index(const Queue& queue, const Buffer<const std::uint8_t>& in) {
-    std::vector<std::uint8_t> bytes(std::min(in.size(), max_header_size));
-    if (bytes.empty()) return std::nullopt;
-    queue.read(in, bytes);
-    const std::optional<IndexedInput> indexed = IndexedInput::recognise(bytes, in.size());
-    if (!indexed) return std::nullopt;
-    bytes.resize(indexed->ending_size());
-    queue.read(in.slice(in.size() - bytes.size(), bytes.size()), bytes);
-    return indexed->list_blocks(bytes);
+std::optional<IndexLayout> find_index(const Queue& queue, const Buffer<const std::uint8_t>& in) {
+    std::array<std::uint8_t, max_header_size> start{};
+    if (in.size() < start.size()) return std::nullopt;
+    queue.read(in, start);
+    return index_layout(start, in.size());
+}
+
+void verify_indexed_content(const Queue& queue, const IndexLayout& index, const Buffer<const std::uint8_t>& in,
+                            const Buffer<const std::uint8_t>& out) {
+    std::array<std::uint8_t, field_size> stored{};
+    queue.read(in.slice(index.end_mark + field_size, field_size), stored);
+    Checksum checksum;
+    checksum.add(queue, out.slice(0, index.content_size));
+    check_content(/*frame_position=*/0, load_field(stored.data()), checksum.take());
 }
 
 void verify_content(const Queue& queue, const Batch& batch, const Buffer<const std::uint8_t>& out, Checksum& checksum) {
@@ -26,7 +32,7 @@ void verify_content(const Queue& queue, const Batch& batch, const Buffer<const s
         if (!part.header.checksums.content) continue;
         const std::uint64_t start = batch.blocks[part.first_block].target;
         checksum.add(queue, out.slice(start, batch.blocks[part.end_block].target - start));
-        if (part.ends_frame) check_content(part, checksum.take());
+        if (part.ends_frame) check_content(part.position, part.content_checksum, checksum.take());
     }
 }
 
@@ -66,13 +72,10 @@ std::size_t decompress(const Queue& queue, const Buffer<const std::uint8_t>& in,
                        const Tuning& tuning) {
     check_buffers("lz4::decompress", queue, in, out);
     const Decoder decoder(queue, in, tuning);
-    Checksum checksum;
-    if (const std::optional<Batch> indexed = read_index(queue, in)) {
-        const std::uint64_t size = indexed->blocks.back().target;
-        if (size <= out.size() && decoder.try_decode(*indexed, out)) {
-            verify_content(queue, *indexed, out, checksum);
-            return size;
-        }
+    const std::optional<IndexLayout> index = find_index(queue, in);
+    if (index && index->content_size <= out.size() && decoder.try_decode(*index, out)) {
+        if (index->has_content_checksum()) verify_indexed_content(queue, *index, in, out);
+        return index->content_size;
     }
 
     // All is measured before anything is written. Only an input of several batches is read twice for that.
@@ -86,6 +89,7 @@ std::size_t decompress(const Queue& queue, const Buffer<const std::uint8_t>& in,
                         whole.content_size(), out.size()));
     }
 
+    Checksum checksum;
     const auto decode = [&](const Batch& batch) {
         decoder.decode(batch, out.slice(0, batch.blocks.back().target));
         verify_content(queue, batch, out, checksum);
@@ -107,8 +111,8 @@ std::size_t decompressed_size(const Queue& queue, const Buffer<const std::uint8_
     check_buffers("lz4::decompressed_size", queue, in);
     const Tuning tuning = tuning_for(queue.device());
     const Decoder decoder(queue, in, tuning);
-    const std::optional<Batch> indexed = read_index(queue, in);
-    if (indexed && decoder.confirm(*indexed)) return indexed->blocks.back().target;
+    const std::optional<IndexLayout> index = find_index(queue, in);
+    if (index && decoder.confirm(*index)) return index->content_size;
 
     DeviceInput input(queue, in, decoder);
     std::uint64_t size = 0;
@@ -121,7 +125,7 @@ std::size_t decompressed_size(const Queue& queue, const Buffer<const std::uint8_
                 continue;
             }
             if (measures.empty()) measures = decoder.measure(batch);
-            for (std::size_t index = part.first_block; index < part.end_block; ++index) size += measures[index].size;
+            for (std::size_t block = part.first_block; block < part.end_block; ++block) size += measures[block].size;
         }
     }
     return size;

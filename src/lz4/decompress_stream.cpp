@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include "lz4/checksum.hpp"
 #include "lz4/decoder.hpp"
@@ -114,13 +115,18 @@ private:
     void finish(const DecompressedPiece& piece) {
         piece.downloaded.wait();
         const Bytes plain = piece.plain.host.span().first(piece.end());
-        for (const FramePart& part : piece.batch.parts) {
-            if (!part.header.checksums.content) continue;
-            const std::vector<Block>& blocks = piece.batch.blocks;
-            content_.add(plain.first(blocks[part.end_block].target).subspan(blocks[part.first_block].target));
-            if (part.ends_frame) check_content(part, content_.take());
-        }
+        std::future<void> verified = std::async(std::launch::async, [&] { verify(piece.batch, plain); });
         writer_.write(plain.subspan(history_size));
+        verified.get();
+    }
+
+    void verify(const Batch& batch, Bytes plain) {
+        for (const FramePart& part : batch.parts) {
+            if (!part.header.checksums.content) continue;
+            content_.add(
+                plain.first(batch.blocks[part.end_block].target).subspan(batch.blocks[part.first_block].target));
+            if (part.ends_frame) check_content(part.position, part.content_checksum, content_.take());
+        }
     }
 
     Queue kernels_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "library/kernel_files.hpp"
+#include "lz4/upload.hpp"
 
 namespace rondo::lz4 {
 namespace {
@@ -68,7 +69,7 @@ std::size_t Encoding::pack(const FrameHeader& frame) {
     for (std::size_t block = 0; block < blocks; ++block) {
         places[block + 1] = places[block] + field_size + data_size(headers_[block]) + frame.block_checksum_size();
     }
-    queue_.write(std::span(places).first(blocks), device_places_);
+    upload_later(queue_, {places.begin(), places.end() - 1}, device_places_);
 
     const Kernel pack = program_.kernel("pack");
     const std::size_t group = pack_parts(tuning_) * tuning_.lanes();

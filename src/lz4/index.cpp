@@ -1,8 +1,5 @@
 #include "lz4/index.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "rondo/error.hpp"
 
 namespace rondo::lz4 {
@@ -40,45 +37,27 @@ std::vector<std::uint8_t> ending_bytes(const FrameHeader& frame, std::span<const
     return bytes;
 }
 
-std::optional<IndexedInput> IndexedInput::recognise(Bytes start, std::uint64_t input_size) {
+std::optional<IndexLayout> index_layout(Bytes start, std::uint64_t input_size) {
     if (start.size() < max_header_size || load_field(start.data()) != frame_magic) return std::nullopt;
+    FrameHeader frame;
     try {
-        const IndexedInput input(parse_header(start.first(header_size(start))), input_size);
-        if (index_size(input.frame_) != 0 && input.frame_.size() + input.ending_size() <= input_size) return input;
-        return std::nullopt;
+        frame = parse_header(start.first(header_size(start)));
     } catch (const Error&) {
         return std::nullopt;  // The scanner reports it.
     }
-}
+    if (index_size(frame) == 0) return std::nullopt;
 
-std::optional<Batch> IndexedInput::list_blocks(Bytes ending) const {
-    if (load_field(ending.data()) != 0) return std::nullopt;
-    const std::uint8_t* field = &ending[frame_.footer_size()];
-    for (const std::uint32_t expected : index_start(frame_)) {
-        if (load_field(field) != expected) return std::nullopt;
-        field += field_size;
-    }
-
-    Batch batch;
-    batch.blocks.reserve(index_size(frame_) / field_size);
-    const std::uint64_t content_size = *frame_.content_size;
-    std::uint64_t position = frame_.size();
-    for (std::uint64_t target = 0; target < content_size; target += written_block_size, field += field_size) {
-        const std::uint32_t header = load_field(field);
-        const std::uint64_t size = std::min<std::uint64_t>(written_block_size, content_size - target);
-        if (data_size(header) > written_block_size || content_bound(header, frame_) < size) return std::nullopt;
-        batch.blocks.push_back(block_of(frame_, header, position + field_size));
-        batch.blocks.back().target = target;
-        position += field_size + data_size(header) + frame_.block_checksum_size();
-    }
-    if (position != input_size_ - ending_size()) return std::nullopt;
-
-    batch.parts.push_back({.header = frame_,
-                           .end_block = batch.blocks.size(),
-                           .ends_frame = true,
-                           .content_checksum = frame_.checksums.content ? load_field(&ending[field_size]) : 0});
-    batch.blocks.push_back({.target = content_size});
-    return batch;
+    // The list of blocks takes memory, so the input must be long enough to hold them all.
+    const std::uint64_t least_size = frame.size() + *frame.content_size / 255 + frame.footer_size() + index_size(frame);
+    if (input_size < least_size) return std::nullopt;
+    const std::uint64_t index = input_size - index_size(frame);
+    return IndexLayout{.first_header = frame.size(),
+                       .end_mark = index - frame.footer_size(),
+                       .index = index,
+                       .content_size = *frame.content_size,
+                       .index_start = index_start(frame),
+                       .block_count = static_cast<std::uint32_t>(divide_up(*frame.content_size, written_block_size)),
+                       .checksum_size = static_cast<std::uint32_t>(frame.block_checksum_size())};
 }
 
 }  // namespace rondo::lz4

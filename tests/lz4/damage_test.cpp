@@ -144,7 +144,9 @@ RONDO_DEVICE_TEST(mutations_give_an_error_or_the_bytes_of_liblz4) {
         BOOST_TEST_CONTEXT("round " << round) {
             const auto tunings = lz4_tunings(device);
             const bool is_taken = refuses_or_agrees(queue, damaged, content.size() + 50, tunings[0]);
-            BOOST_TEST(refuses_or_agrees(queue, damaged, content.size() + 50, tunings[1]) == is_taken);
+            for (const auto& other : std::span(tunings).subspan(1)) {
+                BOOST_TEST(refuses_or_agrees(queue, damaged, content.size() + 50, other) == is_taken);
+            }
             taken += is_taken ? 1 : 0;
         }
     }

@@ -1,5 +1,3 @@
-#include "lz4/index.hpp"
-
 #include "lz4/samples.hpp"
 
 using namespace rondo::test;
@@ -18,11 +16,6 @@ Data stored_frame() {
     return frame;
 }
 
-std::optional<rondo::lz4::Batch> listed_blocks(const Data& input) {
-    const auto indexed = rondo::lz4::IndexedInput::recognise(input, input.size());
-    return indexed ? indexed->list_blocks(std::span(input).last(indexed->ending_size())) : std::nullopt;
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(lz4)
@@ -33,14 +26,19 @@ RONDO_DEVICE_TEST_IF(version_one_is_written_and_read_as_documented, real_device)
     BOOST_TEST(rondo_compress(queue, zeros) == stored_frame(), boost::test_tools::per_element());
     BOOST_TEST((liblz4_decompress(stored_frame()) == zeros));
 
-    const auto batch = listed_blocks(stored_frame());
-    BOOST_TEST_REQUIRE(batch.has_value());
-    BOOST_TEST(batch->block_count() == 16U);
-    BOOST_TEST(batch->blocks[15].source == 19U + 15 * 271);
-
-    const std::uint64_t launches = device.counters().launches;
+    const rondo::Counters before = device.counters();
     BOOST_TEST((rondo_decompress(queue, stored_frame(), zeros.size()) == zeros));
-    BOOST_TEST(device.counters().launches == launches + 2, "with the index, blocks are neither walked nor measured");
+    // The index was used: the host read no block's header, but only the test's own output.
+    BOOST_TEST(device.counters().downloaded_bytes - before.downloaded_bytes < zeros.size() + 200);
+}
+
+RONDO_DEVICE_TEST(entries_that_point_outside_the_input_are_not_followed) {
+    for (const std::uint32_t entry : {0U, 266U, 65536U, 0x80010000U, 0x7FFFFFFFU}) {
+        Data damaged = stored_frame();
+        const Data field = fields({entry});
+        std::copy(field.begin(), field.end(), damaged.end() - 12);
+        BOOST_TEST(rondo_content_size(queue, damaged) == 1U << 20);
+    }
 }
 
 RONDO_DEVICE_TEST_IF(a_damaged_or_lying_index_changes_nothing, real_device) {
@@ -59,7 +57,6 @@ RONDO_DEVICE_TEST_IF(a_damaged_or_lying_index_changes_nothing, real_device) {
 
     Data swapped = frame;
     std::swap_ranges(&swapped[entries], &swapped[entries + 4], &swapped[entries + 40]);
-    BOOST_TEST(listed_blocks(swapped).has_value());
     check(swapped, content);
 
     // An index that passes a second frame off as the end of the last block.
@@ -70,7 +67,6 @@ RONDO_DEVICE_TEST_IF(a_damaged_or_lying_index_changes_nothing, real_device) {
                                 second,
                                 {index, frame.end() - 4},
                                 fields({static_cast<std::uint32_t>(5 + second.size())})});
-    BOOST_TEST(listed_blocks(hiding).has_value());
     check(hiding, joined({content, extra}));
 
     check({frame.begin(), index}, content);

@@ -160,9 +160,15 @@ std::string real_device(const DeviceInfo& info) {
     return unless(!is_simulated(info), "it has too much data for a simulator");
 }
 
+std::string runs_both_schedules(const DeviceInfo& info) {
+    return unless(info.type != DeviceType::cpu || is_simulated(info),
+                  "PoCL is slow to compile the sub-group kernels");
+}
+
 std::vector<lz4::Tuning> lz4_tunings(const Device& device) {
     const bool is_serial = lz4::tuning_for(device).is_serial;
     lz4::Tuning own{.is_serial = is_serial, .spare_slots = 3, .batch_blocks = 7, .traced_bytes = 2 * lz4_block};
+    if (!runs_both_schedules(device.info()).empty()) return {own};
     lz4::Tuning other = own;
     other.is_serial = !is_serial;
     return {own, other};

@@ -39,8 +39,9 @@ std::optional<Data> liblz4_decompress(const Data& frames);
 /// Oclgrind is too slow for more than some blocks.
 bool is_simulated(const DeviceInfo& info);
 std::string real_device(const DeviceInfo& info);
+std::string runs_both_schedules(const DeviceInfo& info);
 
-/// The device's own schedule and the other one, both with small batches.
+/// The device's own schedule and, if it runs both, the other one. Their batches are small.
 std::vector<lz4::Tuning> lz4_tunings(const Device& device);
 
 /// Each checks the guard bytes, and uses buffers that start at odd addresses and end with their allocation.
