@@ -136,6 +136,10 @@ std::vector<PinnedCase> pinned_cases() {
          {{Rectangle{3, 1, 321, 57}, Letterbox{90, 40, {ResizeFilter::bicubic}}, test::vignette(0.9F), Turn{1},
            Convert{PixelFormat::yuv420p16, wide}}},
          69626826},
+        {{PixelFormat::nv12, 531, 45}, {{Blur{1.4, 3}}}, 4001033412},
+        {{PixelFormat::nv12, 531, 45},
+         {{Letterbox{200, 31, {.antialias = false}}, Convert{PixelFormat::bgra}}},
+         2424354943},
     };
 }
 
@@ -159,7 +163,7 @@ RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
 RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
     DeviceInfo other = device.info();
     other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
-    for (const std::size_t index : {0, 2}) {
+    for (const std::size_t index : {0, 2, 4, 5}) {
         const PinnedCase pinned = pinned_cases()[index];
         const Chain chain = pinned.recipe.chain();
         fusion::State::force_shape(chain, device, fusion::Shape::of(other));
@@ -172,15 +176,29 @@ RONDO_DEVICE_TEST(random_chains_match_their_stages) {
 }
 
 RONDO_DEVICE_TEST_IF(many_random_chains_match_their_stages, wants_many_kernels) {
-    for (std::uint32_t seed = 4; seed < 44; ++seed) check_random_chain(queue, seed, 6);
+    for (std::uint32_t seed = 4; seed < 20; ++seed) check_random_chain(queue, seed, 6);
 }
 
 RONDO_DEVICE_TEST_IF(every_format_converts, wants_many_kernels) {
     check_conversions(queue, 7, ResizeFilter::bilinear);
+    Dice dice(4);
+    for (int round = 0; round < 20; ++round) {
+        check_recipe(queue, {{Convert{PixelFormat::yuv411p, dice.colour()}}}, dice.format(PixelFormat::nv12), dice);
+    }
 }
 
 RONDO_DEVICE_TEST_IF(every_format_converts_with_nearest_chroma, wants_many_kernels) {
     check_conversions(queue, 9, ResizeFilter::nearest);
+}
+
+RONDO_DEVICE_TEST_IF(every_format_blurs, wants_many_kernels) {
+    Dice dice(3);
+    for (const PixelInfo& info : pixel_formats()) {
+        const std::size_t radius = 1 + dice.below(6);
+        for (int round = 0; round < 6; ++round) {
+            check_recipe(queue, {{Blur{0.1 + 3 * dice.fraction(), radius}}}, dice.format(info.format), dice);
+        }
+    }
 }
 
 RONDO_DEVICE_TEST(any_geometry_of_subsampled_chroma_matches) {

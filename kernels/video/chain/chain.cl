@@ -6,10 +6,18 @@
 
 #include "finish.cl"
 
-#if FILTERS
-#include "filter.cl"
-#else
+// The values of Method. Each file has a `make_tile`.
+#define RUNS_METHOD 0
+#define BLUR_METHOD 1
+#define GATHER_METHOD 2
+#define FILTER_METHOD 3
+
+#if METHOD == RUNS_METHOD
 #include "runs.cl"
+#elif METHOD == BLUR_METHOD
+#include "blur.cl"
+#else
+#include "tile.cl"
 #endif
 
 INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int grid, int tile_row, local float* memory,
@@ -17,11 +25,7 @@ INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int gri
     JOB_SPACE const Grid* const shape = &job->grids[grid];
     const int left = (int)get_group_id(0) * shape->tile_width;
     if (left >= shape->width || tile_row >= shape->tile_rows) return;
-#if FILTERS
     make_tile(job, frames, grid, left, tile_row * TILE_ROWS, memory, context);
-#else
-    make_tile(job, frames, grid, left, tile_row * TILE_ROWS, context);
-#endif
 }
 
 INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory, Context context) {
@@ -33,7 +37,7 @@ INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local 
     }
 }
 
-#define LOCAL_RUNS (FILTERS ? (SPAN + FILTERED_COLUMNS) * TILE_ROWS / RUN : 1)
+#define LOCAL_RUNS (METHOD >= GATHER_METHOD ? (SPAN + FILTERED_COLUMNS) * TILE_ROWS / RUN : 1)
 
 #if BATCH
 

@@ -27,7 +27,7 @@ typedef struct {
     Axis across;
     Axis down;
     int row_pixels;
-    // For runs.cl, which has no table across.
+    // For runs.cl, which has no table across. blur.cl has half its bell here: across in one Filter, down in the other.
     int first_pixel;
     int kept_pixels;
     float repeating_weights[12];

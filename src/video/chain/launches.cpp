@@ -52,7 +52,7 @@ struct PassKernel {
 
     void launch(Arguments& arguments, std::size_t tiles_across, std::size_t tiles_down, std::size_t frames) const {
         for (const detail::OpParameter& parameter : parameters()) arguments.push_back(parameter.value);
-        const std::size_t group = shape.lanes * shape.lines;
+        const std::size_t group = shape.lanes * structure.lines(shape);
         queue.launch(kernel, Range(tiles_across * group, tiles_down, frames).in_groups_of(group, 1, 1),
                      std::span<const Argument>(arguments.data(), arguments.size()));
     }

@@ -60,8 +60,8 @@ void set_repeating_taps(FilterJob& filter, const AxisPath& path, const Sampling&
 
     const std::size_t up = std::max<std::size_t>(source.step / target.step, 1);
     const std::size_t down = std::max<std::size_t>(target.step / source.step, 1);
-    const bool has_lead = path.options.filter != ResizeFilter::nearest && source.step * target.step > 1;
-    const std::size_t lead = has_lead ? down : 0;
+    const std::size_t reach = source.step == 1 ? down - 1 : down;
+    const std::size_t lead = path.options.filter == ResizeFilter::nearest ? 0 : reach;
     const std::size_t taps = down + 2 * lead;
     TapTable table = tap_table(AxisPath(64, path.options.filter), source, target);
     for (std::size_t phase = 0; phase < up; ++phase) {
@@ -71,6 +71,17 @@ void set_repeating_taps(FilterJob& filter, const AxisPath& path, const Sampling&
             filter.repeating_weights.at(phase * taps + start + tap) = table.weight(sample, tap);
         }
     }
+}
+
+/// The weights for blur.cl, from the middle outwards: those of a sample that is clear of both edges.
+void set_bell(FilterJob& filter, const Blur& blur, const Sampling& sampling) {
+    AxisPath path(128, ResizeFilter::nearest);
+    path.steps.emplace_back(blur);
+    TapTable table = tap_table(path, sampling, sampling);
+    const std::size_t sample = table.first.size() / 2;
+    const std::size_t middle = sample - static_cast<std::size_t>(table.first[sample]);
+    for (std::size_t tap = middle; tap < table.taps; ++tap)
+        filter.repeating_weights.at(tap - middle) = table.weight(sample, tap);
 }
 
 class PassPlanner {
@@ -163,6 +174,18 @@ private:
         job.top = to_word(rows.first);
         job.bottom = to_word(rows.first + rows.count);
 
+        job.tile_width = widest_tile;
+        if (structure_.method == Method::blur) {
+            job.width *= to_word(structure_.step_of(grid));
+            set_bell(job.filters[0], *structure_.stages.front().as<Blur>(), x);
+            set_bell(job.filters[1], *structure_.stages.front().as<Blur>(), y);
+        } else {
+            add_filters(grid, x, y, job);
+        }
+        return job;
+    }
+
+    void add_filters(std::size_t grid, const Sampling& x, const Sampling& y, GridJob& job) {
         std::array<TapTable, 2> across;
         for (std::size_t plane = 0; plane < structure_.source.plane_count; ++plane) {
             const std::size_t index = structure_.filter_of(plane);
@@ -171,15 +194,14 @@ private:
             const Samplings& source = sources_[index];
             filter.row_pixels = to_word(source[0].count(input_.width));
             filter.down = append_table(tap_table(paths_[1], source[1], y));
-            if (structure_.filters) {
+            if (structure_.method != Method::runs) {
                 across[index] = tap_table(paths_[0], source[0], x);
                 filter.across = append_table(across[index]);
             } else {
                 set_repeating_taps(filter, paths_[0], source[0], x);
             }
         }
-        job.tile_width = to_word(structure_.filters ? best_tile_width(grid, job, across) : widest_tile);
-        return job;
+        if (structure_.method != Method::runs) job.tile_width = to_word(best_tile_width(grid, job, across));
     }
 
     /// An estimate of the time for a grid, in loads of a run; nothing if such a tile does not fit local memory.
@@ -189,6 +211,10 @@ private:
         std::size_t tile_cost = overhead;
         for (std::size_t plane = 0; plane < structure_.source.plane_count; ++plane) {
             if (!structure_.needs_plane(grid, plane)) continue;
+            if (structure_.method == Method::gather) {
+                tile_cost += parts_of(width, shape_.lanes) * overhead;
+                continue;
+            }
             const std::size_t index = structure_.filter_of(plane);
             const std::size_t span = widest_span(across[index], structure_.step_of(plane), width);
             if (span > span_columns) return std::nullopt;

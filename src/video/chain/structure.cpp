@@ -12,6 +12,8 @@ void read_stages(Structure& structure) {
     const bool has_chroma = structure.source.chroma_shift_x + structure.target.chroma_shift_x > 0;
     bool filters = has_chroma && chroma_filter != ResizeFilter::nearest && chroma_filter != ResizeFilter::bilinear;
     bool is_mapped = false;
+    bool is_blurred = false;
+    bool has_two_taps = false;
     for (const Stage& stage : structure.stages) {
         if (const auto* crop = stage.as<Crop>()) {
             filters = filters || is_mapped || crop->part.x % (1U << structure.source.chroma_shift_x) != 0;
@@ -20,17 +22,28 @@ void read_stages(Structure& structure) {
         } else if (const auto* resize = stage.as<Resize>()) {
             filters = true;
             structure.has_bars = resize->bars.has_value();
+            const auto [filter, antialias] = resize->options;
+            has_two_taps = filter == ResizeFilter::nearest || (filter == ResizeFilter::bilinear && !antialias);
         } else if (stage.as<Transpose>() != nullptr) {
             filters = true;
             structure.transposes = !structure.transposes;
         } else if (stage.as<Blur>() != nullptr) {
             filters = true;
+            is_blurred = true;
         } else if (const auto* map = stage.as<Map>()) {
             is_mapped = true;
             structure.parameter_count += detail::parameters_of(map->op).size();
         }
     }
-    structure.filters = filters;
+    if (filters) structure.method = has_two_taps && !is_blurred ? Method::gather : Method::filter;
+}
+
+void prefer_short_blur(Structure& structure) {
+    constexpr std::size_t longest_radius = 6;
+    const Blur* const blur = structure.stages.size() == 1 ? structure.stages.front().as<Blur>() : nullptr;
+    if (blur == nullptr || blur->radius > longest_radius) return;
+    structure.method = Method::blur;
+    structure.blur_radius = blur->radius;
 }
 
 unsigned channels_needed(const Structure& structure, std::size_t grid) {
@@ -65,6 +78,7 @@ std::vector<Structure> structures_of(std::span<const Stages> passes, PixelFormat
             structure.first_parameter = structures.back().first_parameter + structures.back().parameter_count;
         }
         read_stages(structure);
+        if (passes.size() == 1) prefer_short_blur(structure);
         structures.push_back(structure);
     }
 

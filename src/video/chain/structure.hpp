@@ -26,13 +26,17 @@ struct Shape {
     static Shape of(const DeviceInfo& info);
 };
 
+/// How a kernel makes a tile; see the files of these names. `filter` can do anything, and the others are quicker.
+enum class Method : std::uint8_t { runs, blur, gather, filter };
+
 struct Structure {
     Stages stages;
     ResizeFilter chroma_filter{};
     PixelInfo source;
     PixelInfo target;
 
-    bool filters = false;  ///< It needs filter.cl; runs.cl is quicker.
+    Method method = Method::runs;
+    std::size_t blur_radius = 0;  ///< For Method::blur.
     bool transposes = false;
     bool has_bars = false;
     bool clips = false;
@@ -44,6 +48,7 @@ struct Structure {
     std::size_t first_parameter = 0;
     std::size_t parameter_count = 0;
 
+    std::size_t lines(const Shape& shape) const { return method == Method::blur ? 1 : shape.lines; }
     std::size_t grid_count() const { return target.chroma_shift_x > 0 ? 2 : 1; }
     /// The samples of one pixel in a plane of the source.
     std::size_t step_of(std::size_t plane) const {
