@@ -43,7 +43,7 @@ kernel void gather(WINDOW(in), int offset, Components components, Stack stack, g
         const Component component = OF_PART(components.at, place.part);
         const Run cell = load_cell(WINDOW_FRAME(in, offset) + OF_PLANE(in, component.plane), PITCH(in, component.plane),
                                    component, 4 * place.x - 4, 4 * place.y - 4);
-        const int16 values = min(convert_int16(cell) >> SHIFT(components.shift), (1 << components.bits) - 1);
+        const int16 values = min(convert_int16(cell) >> SHIFT(components.shift), (int16)((1 << components.bits) - 1));
         cells[get_global_id(1) * stack.width + place.x] = convert_ushort16(values << (16 - components.bits));
     }
 }
@@ -76,10 +76,12 @@ kernel void scatter(FRAME(out), Components components, Stack stack, global const
         if (place.x < 1 || place.x >= place.width - 1 || place.y < 1 || place.y >= place.height - 1) continue;
         const size_t cell = get_global_id(1) * stack.width + place.x;
         const size_t layer = (size_t)stack.width * stack.height;
-        const int16 fine = convert_int16(cells[cell]) - convert_int16(noise[cell]) - convert_int16(noise[cell + layer]) -
-                           convert_int16(noise[cell + 2 * layer]) - convert_int16(noise[cell + 3 * layer]);
+        const int16 fine = convert_int16(cells[cell]) - convert_int16(noise[cell]) -
+                           convert_int16(noise[cell + layer]) - convert_int16(noise[cell + 2 * layer]) -
+                           convert_int16(noise[cell + 3 * layer]);
         const int dropped = 16 - components.bits;
-        const int16 values = min(max((fine + (1 << dropped >> 1)) >> dropped, 0), (1 << components.bits) - 1);
+        const int16 values =
+            min(max((fine + (1 << dropped >> 1)) >> dropped, (int16)0), (int16)((1 << components.bits) - 1));
         const Component component = OF_PART(components.at, place.part);
         store_cell(to_run(values << SHIFT(components.shift)), OF_PLANE(out, component.plane),
                    PITCH(out, component.plane), component, 4 * place.x - 4, 4 * place.y - 4);

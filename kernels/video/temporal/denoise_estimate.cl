@@ -19,7 +19,7 @@ kernel void probe_noise(Components components, Stack stack, global const ushort1
     if (probe >= PROBES || part >= components.count) return;
     const Component component = OF_PART(components.at, part);
     const int2 whole_cells = (int2)(component.width, component.height) / 4;
-    const int2 size = min(whole_cells, PROBE_CELLS);
+    const int2 size = min(whole_cells, (int2)PROBE_CELLS);
     const int2 corner =
         1 + (whole_cells - size) * (int2)(probe % PROBES_ACROSS, probe / PROBES_ACROSS) / (PROBES_ACROSS - 1);
     const int top = part == 0 ? 0 : OF_PART(stack.ends, part - 1);

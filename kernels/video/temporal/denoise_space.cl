@@ -76,7 +76,7 @@ INLINE void keep_noise(int8* rows, int deviation) {
     for (int i = 0; i < 8; ++i) {
         const int8 thresholds = LOWEST_THRESHOLD + THRESHOLD_SLOPE * ((int8)(0, 1, 2, 3, 4, 5, 6, 7) + i);
         const int8 threshold = (thresholds * ROW_LENGTHS * lengths[i] >> 12) * deviation >> 6;
-        const int8 room = max(STEEPNESS * (threshold - max(rows[i], -rows[i])) >> 1, 0);
+        const int8 room = max(STEEPNESS * (threshold - max(rows[i], -rows[i])) >> 1, (int8)0);
         rows[i] = (min(max(rows[i], -room), room) * (ROW_SCALES * scales[i] >> 11) + (1 << 10)) >> 11;
     }
     rows[0].s0 = 0;
@@ -121,7 +121,7 @@ kernel void find_noise(Stack stack, global const int* restrict sigmas, global co
         vstore8(BLOCK_SHARES, 0, shares);
 #pragma unroll
         for (int i = 0; i < 8; ++i) {
-            rows[i] = min(max((rows[i] * (BLOCK_SHARES * shares[i]) + (1 << 9)) >> 10, SHRT_MIN), SHRT_MAX);
+            rows[i] = min(max((rows[i] * (BLOCK_SHARES * shares[i]) + (1 << 9)) >> 10, (int8)SHRT_MIN), (int8)SHRT_MAX);
         }
         const size_t layer = (size_t)stack.width * stack.height;
         store_cell_pair(rows, noise + upper, noise + layer + upper + 1);

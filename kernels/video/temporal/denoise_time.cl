@@ -20,7 +20,8 @@
 #define LEAST_VARIANCE (ONE / 48)
 
 INLINE int mismatch(int16 difference, int sigma, int per_sigma) {
-    const int16 sixteenths = (min(max(difference, -10 * sigma), 10 * sigma) * per_sigma + (1 << 15)) >> 16;
+    const int16 far = 10 * sigma;
+    const int16 sixteenths = (min(max(difference, -far), far) * per_sigma + (1 << 15)) >> 16;
     const int8 pairs = sixteenths.even + sixteenths.odd;
     const int4 squares = pairs.s0145 + pairs.s2367;
     const int whole = squares.x + squares.y + squares.z + squares.w;
@@ -72,8 +73,8 @@ INLINE int product(int a, int b) {
 
 // Brings `past` up to the present, and writes its blend with the frames ahead, each with the variance left in it.
 kernel void blend(Stack stack, global const int* restrict sigmas, global const ushort4* restrict mismatches,
-                  global const ushort16* present, global const ushort16* next, global const ushort16* second,
-                  int ahead, int has_past, global ushort16* restrict past, global ushort* restrict past_variances,
+                  global const ushort16* present, global const ushort16* next, global const ushort16* second, int ahead,
+                  int has_past, global ushort16* restrict past, global ushort* restrict past_variances,
                   global ushort16* restrict blended, global ushort* restrict variances) {
     FOR_EACH_PLACE(place, stack) {
         const size_t cell = cell_index(stack, place);
@@ -83,8 +84,8 @@ kernel void blend(Stack stack, global const int* restrict sigmas, global const u
         const int4 by_noise = (int4)(ONE + old_variance, 2 * ONE, 2 * ONE, 0) / (ONE / MATCH);
         const int4 in_patch = 16 * patch_mismatch(mismatches + cell, place, stack.width) - PATCH_TOLERANCE * by_noise;
         const int4 in_cell = 16 * convert_int4(mismatches[cell]) - CELL_TOLERANCE * by_noise;
-        const int4 excess = min(max(max(in_patch, in_cell), 0), 16 * ONE);
-        const int4 penalty = excess * min(excess >> 4, CERTAIN_EXCESS) / CERTAIN_EXCESS *
+        const int4 excess = min(max(max(in_patch, in_cell), (int4)0), (int4)(16 * ONE));
+        const int4 penalty = excess * min(excess >> 4, (int4)CERTAIN_EXCESS) / CERTAIN_EXCESS *
                              (int4)(PAST_PENALTY, AHEAD_PENALTY, AHEAD_PENALTY, 0) / 16;
 
         int16 mean = convert_int16(present[cell]);

@@ -1,21 +1,26 @@
 // How frames reach these kernels. The host's side is frame_arguments.hpp.
 #include <rondo/frame_window.cl>
 
+// Oclgrind cannot run a function that returns a struct once it is inlined.
+#if defined(RONDO_CPU) || defined(RONDO_NVIDIA)
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
 
-#define FRAME_OF(Byte, name)                                                                   \
-    global Byte *name##_0, ulong name##_pitch_0, global Byte *name##_1, ulong name##_pitch_1, \
-        global Byte *name##_2, ulong name##_pitch_2
+#define FRAME_OF(Byte, name)                                                                                         \
+    global Byte *name##_0, ulong name##_pitch_0, global Byte *name##_1, ulong name##_pitch_1, global Byte *name##_2, \
+        ulong name##_pitch_2
 #define FRAME(name) FRAME_OF(uchar, name)
 #define CONST_FRAME(name) FRAME_OF(const uchar, name)
-#define WINDOW(name)                                                                             \
-    global const uchar *restrict name##_frames, WindowIndex name##_index, ulong name##_0,        \
-        ulong name##_pitch_0, ulong name##_1, ulong name##_pitch_1, ulong name##_2, ulong name##_pitch_2
+#define WINDOW(name)                                                                                            \
+    global const uchar *restrict name##_frames, WindowIndex name##_index, ulong name##_0, ulong name##_pitch_0, \
+        ulong name##_1, ulong name##_pitch_1, ulong name##_2, ulong name##_pitch_2
 
 #define OF_PLANE(name, plane) ((plane) == 0 ? name##_0 : (plane) == 1 ? name##_1 : name##_2)
 #define PITCH(name, plane) OF_PLANE(name##_pitch, plane)
 // A frame's row, as a pointer; a window's, as bytes from the start of any of its frames.
-#define ROW(name, plane, y) (OF_PLANE(name, plane) + (y) * PITCH(name, plane))
+#define ROW(name, plane, y) (OF_PLANE(name, plane) + (y)*PITCH(name, plane))
 #define WINDOW_FRAME(name, offset) (name##_frames + window_frame_start(name##_index, offset))
 
 typedef struct {
@@ -72,8 +77,7 @@ INLINE Place place_in(Stack stack) {
 #else
 #define NEXT_X(place) place.width
 #endif
-#define FOR_EACH_PLACE(place, stack) \
-    for (Place place = place_in(stack); place.x < place.width; place.x = NEXT_X(place))
+#define FOR_EACH_PLACE(place, stack) for (Place place = place_in(stack); place.x < place.width; place.x = NEXT_X(place))
 
 INLINE int sum_of_lanes(int16 lanes) {
     const int8 eight = lanes.lo + lanes.hi;

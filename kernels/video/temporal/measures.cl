@@ -182,7 +182,7 @@ kernel void count_values(CONST_FRAME(in), Component component, int bin_shift, gl
         for (int x = get_global_id(0) * RUN; x < component.width; x += get_global_size(0) * RUN) {
             const Run run = load_component(ROW(in, component.plane, y), component, x);
             uint found[RUN];
-            vstore16(min(convert_uint16(run) >> bin_shift, bins - 1), 0, found);
+            vstore16(min(convert_uint16(run) >> bin_shift, (uint16)(bins - 1)), 0, found);
 #pragma unroll
             for (int i = 0; i < RUN; ++i) {
                 if (x + i >= component.width) break;

@@ -11,10 +11,10 @@
 #define THUMBNAIL_BITS 12
 
 // Each frame has a thumbnail of three components, then one of the noise in them.
-#define THUMBNAIL(thumbnails, age) (thumbnails + (age) * 6 * PIXELS)
+#define THUMBNAIL(thumbnails, age) (thumbnails + (age)*6 * PIXELS)
 #define GRAIN(thumbnail) (thumbnail + 3 * PIXELS)
 // `tiles` holds three numbers for each tile of each frame.
-#define RESIDUALS(tiles, age) (tiles + (age) * TILES)
+#define RESIDUALS(tiles, age) (tiles + (age)*TILES)
 #define CONTRASTS(tiles, age) (tiles + (FRAMES + (age)) * TILES)
 #define GRAINS(tiles, age) (tiles + (2 * FRAMES + (age)) * TILES)
 
@@ -127,8 +127,8 @@ kernel void match(global const short* restrict thumbnails, global int* restrict 
     const int2 corner = (int2)(tile % TILES_ACROSS * TILE_WIDTH, tile / TILES_ACROSS * TILE_HEIGHT);
     if (rise == 0) CONTRASTS(tiles, age)[tile] = tile_contrast(now, corner);
     if (rise == 1) {
-        GRAINS(tiles, age)[tile] =
-            tile_sum(GRAIN(now), corner, 0) + tile_sum(GRAIN(now), corner, 1) + tile_sum(GRAIN(now), corner, 2);
+        GRAINS(tiles, age)
+        [tile] = tile_sum(GRAIN(now), corner, 0) + tile_sum(GRAIN(now), corner, 1) + tile_sum(GRAIN(now), corner, 2);
     }
 
     const int y = corner.y + rise;
