@@ -16,6 +16,7 @@ extern "C" {
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <vector>
 
 #include "pipeline.hpp"
 #include "read_ahead.hpp"
@@ -106,21 +107,25 @@ private:
         AVFormatContext* output = nullptr;
         expect_success(avformat_alloc_output_context2(&output, nullptr, "nut", nullptr));
         const std::shared_ptr<AVFormatContext> owner(output, avformat_free_context);
-        const VideoInput first(clip);
+        const VideoInput input(clip);
         AVStream& stream = *avformat_new_stream(output, nullptr);
-        expect_success(avcodec_parameters_copy(stream.codecpar, first.stream->codecpar));
+        expect_success(avcodec_parameters_copy(stream.codecpar, input.stream->codecpar));
         stream.codecpar->codec_tag = 0;
-        stream.time_base = first.stream->time_base;
+        stream.time_base = input.stream->time_base;
         expect_success(avio_open(&output->pb, ("file:" + path_).c_str(), AVIO_FLAG_WRITE));
         expect_success(avformat_write_header(output, nullptr));
+        std::vector<std::shared_ptr<AVPacket>> packets;
+        while (const AVPacket* packet = input.next_packet()) {
+            packets.push_back(owning(av_packet_clone(packet), av_packet_free));
+        }
         for (std::int64_t i = 0; i < repeats || frames_ < 2 * starting_frames; ++i) {
-            const VideoInput input(clip);
-            while (AVPacket* packet = input.next_packet()) {
+            for (const auto& original : packets) {
+                const auto packet = owning(av_packet_clone(original.get()), av_packet_free);
                 packet->stream_index = 0;
                 packet->pts += 2 * i * input.stream->duration;
                 packet->dts += 2 * i * input.stream->duration;
-                av_packet_rescale_ts(packet, input.stream->time_base, stream.time_base);
-                expect_success(av_write_frame(output, packet));
+                av_packet_rescale_ts(packet.get(), input.stream->time_base, stream.time_base);
+                expect_success(av_write_frame(output, packet.get()));
                 ++frames_;
             }
         }

@@ -69,7 +69,7 @@ OwnedPacket Demuxer::next() {
         failures_in_a_row_ = 0;
         if (!is_whole(*packet) || packet->size == 0) continue;
         if (packet->stream_index == video_->index) {
-            video_end_ = packet->pos + packet->size;
+            if (packet->pos >= 0) video_end_ = packet->pos + packet->size;
             return packet;
         }
         if (other_packets_) other_packets_(std::move(packet));
@@ -98,7 +98,8 @@ bool Demuxer::is_whole(const AVPacket& packet) {
     }
     // A transport stream has the flag where two whole files were joined, too, so there the decoder judges.
     if ((packet.flags & AV_PKT_FLAG_CORRUPT) != 0 && !is("mpegts")) {
-        report(fmt::format("it is cut off or damaged in the packet at byte {}", packet.pos));
+        report(fmt::format("it is cut off or damaged in a packet near byte {}",
+                           packet.pos >= 0 ? packet.pos : video_end_));
         return false;
     }
     return true;

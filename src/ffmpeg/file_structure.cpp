@@ -122,6 +122,19 @@ std::string avi_damage(FileCursor& file) {
     return {};
 }
 
+std::string ogg_damage(FileCursor& file) {
+    constexpr std::uint64_t to_segment_count = 22;
+    while (!file.at_end() && file.big_endian(4) == MKBETAG('O', 'g', 'g', 'S')) {
+        file.skip(to_segment_count);
+        std::uint64_t size = 0;
+        for (std::uint64_t segments = file.big_endian(1); segments > 0 && !file.past_end(); --segments) {
+            size += file.big_endian(1);
+        }
+        if (!file.past_end()) file.skip(size);
+    }
+    return file.past_end() ? cut_off_at(file.size(), file.position()) : std::string();
+}
+
 }  // namespace
 
 std::string structural_damage(const std::filesystem::path& path, std::string_view demuxer) {
@@ -129,6 +142,7 @@ std::string structural_damage(const std::filesystem::path& path, std::string_vie
     if (demuxer.starts_with("matroska")) return matroska_damage(file);
     if (demuxer.starts_with("mov")) return mp4_damage(file);
     if (demuxer == "avi") return avi_damage(file);
+    if (demuxer == "ogg") return ogg_damage(file);
     return {};
 }
 

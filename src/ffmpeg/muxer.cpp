@@ -145,7 +145,7 @@ TimeSpan Muxer::place_frame(const Properties& properties) {
                 fmt::format("the timestamps were rounded to {}/{} s for {}", unit.num, unit.den, container_.name()));
         }
     }
-    ++frames_placed_;
+    if (frames_placed_++ == 0) start_seconds_ = static_cast<double>(span.start) * av_q2d(unit);
     return span;
 }
 

@@ -23,6 +23,8 @@ public:
 
     /// The time that the next frame has in the file.
     TimeSpan place_frame(const Properties& properties);
+    /// That of the first frame, in seconds.
+    double start_seconds() const { return start_seconds_; }
     /// Its times are those of `place_frame`.
     void write_video(AVPacket& packet);
     /// A packet of the source's, as it was read.
@@ -55,6 +57,7 @@ private:
     AVRational origin_time_base_{1, 1};
     Timeline video_timeline_;
     std::int64_t frames_placed_ = 0;
+    double start_seconds_ = 0;
 };
 
 }  // namespace rondo::ffmpeg

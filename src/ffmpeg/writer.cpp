@@ -114,7 +114,7 @@ public:
             write_packets();
             muxer_->finish();
             file_->close();
-            note_lost_tags();
+            note_what_is_lost();
             file_->commit();
         });
         close();
@@ -148,10 +148,14 @@ private:
     }
 
     /// What survives depends on the codec, the container and FFmpeg's version, so the file itself is asked.
-    void note_lost_tags() {
+    void note_what_is_lost() {
         if (file_->temporary().empty() || container_.is_null()) return;
         const std::optional<Properties> stored = stored_properties(device_, file_->temporary());
         if (!stored) return notes_.add("FFmpeg cannot read the file back without being told its format");
+        const double delay = stored->seconds() - muxer_->start_seconds();
+        if (std::abs(delay) > 0.001 && !container_.has_no_timestamps()) {
+            notes_.add(fmt::format("{} moved the timestamps by {:.3f} s", container_.name(), delay));
+        }
         const std::vector<std::string_view> lost = lost_tags(encoder_->picture(), encoder_->tags(), *stored);
         if (lost.empty()) return;
         notes_.add(fmt::format("{} in {} does not keep these tags: {}", avcodec_get_name(encoder_->context().codec_id),

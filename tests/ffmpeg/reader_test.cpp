@@ -127,6 +127,15 @@ RONDO_DEVICE_TEST_IF(a_container_that_states_its_length_is_cut_at_any_byte, has_
     }
 }
 
+RONDO_DEVICE_TEST_IF(a_container_of_pages_is_cut_inside_one, has_ffmpeg_command) {
+    const VideoFolder folder;
+    for (const char* name : {"in.ts", "in.ogv"}) {
+        const Reading whole(queue, folder.make(name, noisy_picture(12) + " -g 2"));
+        BOOST_TEST(whole.damage == "");
+        BOOST_TEST(frames_before_cut(queue, folder, name, whole, folder.read(name).size() - 10) >= 10U);
+    }
+}
+
 RONDO_DEVICE_TEST_IF(damage_in_the_middle_is_reported_after_the_last_frame, has_ffmpeg_command) {
     const VideoFolder folder;
     for (const char* name : {"in.mp4", "in.mkv"}) {

@@ -84,6 +84,7 @@ RONDO_DEVICE_TEST_IF(uneven_times_and_the_last_duration_are_kept, has_ffmpeg_com
     BOOST_TEST(mentions(write_file("out.mkv", {}), "rounded to 1/1000 s"));
     BOOST_TEST(folder.probe("out.mkv", "packet=pts") == "11\n63\n64\n100\n1111\n");
     BOOST_TEST(mentions(write_file("out.y4m", {}), "no timestamps"));
+    BOOST_TEST(mentions(write_file("out.mpg", {}), "mpeg moved the timestamps by 0.5"));
 }
 
 RONDO_DEVICE_TEST_IF(times_that_jump_back_go_on_from_the_last_frame, has_ffmpeg_command) {
