@@ -78,6 +78,10 @@ std::vector<AVPixelFormat> fitting_pixel_formats(const Container& container, con
         ranked.push_back(best);
         std::erase(left, best);
     }
+    // Grey would go to RGB, which few players take.
+    if (model_of(source.pixels) != video::ColourModel::rgb) {
+        std::ranges::stable_partition(ranked, [](auto format) { return model_of(format) != video::ColourModel::rgb; });
+    }
     return ranked;
 }
 
