@@ -80,15 +80,21 @@ Work decompress_foreign_work(const Device& device, std::string_view kind, const 
     return decompress_work(data, upload(data.queue, kept));
 }
 
-Work stream_work(const Device& device, std::string_view kind, bool decompresses) {
+void drop_bytes(std::span<const std::uint8_t> /*bytes*/) {}
+
+Work stream_compress_work(const Device& device, std::string_view kind, Checksums checksums) {
+    const Bytes& plain = data_of(kind, size_for(device));
+    const auto run = [=, &plain] {
+        rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), drop_bytes, {.checksums = checksums});
+    };
+    return {.run = run, .amount = plain.size(), .unit = "B"};
+}
+
+Work stream_decompress_work(const Device& device, std::string_view kind, const CommandFrame& frame_kind) {
     const Bytes& plain = data_of(kind, size_for(device));
     const auto frame = std::make_shared<Bytes>();
-    rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), rondo::lz4::sink_to(*frame));
-    const auto run = [=, &plain] {
-        const auto drop = [](std::span<const std::uint8_t>) {};
-        if (decompresses) return rondo::lz4::decompress_stream(device, rondo::lz4::source_from(*frame), drop);
-        return rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), drop);
-    };
+    frame->resize(liblz4_compress(plain, *frame, frame_kind));
+    const auto run = [=] { rondo::lz4::decompress_stream(device, rondo::lz4::source_from(*frame), drop_bytes); };
     return {.run = run, .amount = plain.size(), .unit = "B"};
 }
 
@@ -133,8 +139,9 @@ bool add_own_cases() {
         if (kind != "text") continue;
         add_case("compress-both-checksums", compress_work, Checksums{.blocks = true, .content = true});
         add_case("decompress-both-checksums", decompress_own_work, Checksums{.blocks = true, .content = true});
-        add_case("stream-compress", stream_work, false);
-        add_case("stream-decompress", stream_work, true);
+        add_case("stream-compress", stream_compress_work, Checksums{.blocks = true, .content = true});
+        add_case("stream-decompress-B4", stream_decompress_work, command_frames.front());
+        add_case("stream-decompress-default", stream_decompress_work, command_frames.back());
         for (const CommandFrame& frame : command_frames) {
             add_case(fmt::format("foreign-{}", frame.options), decompress_foreign_work, frame);
         }

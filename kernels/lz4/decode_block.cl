@@ -32,7 +32,8 @@ INLINE void take_match(Decoder* decoder, enum Pass pass, uint offset, uint lengt
 }
 
 // A length is at most 255 times the 4 MiB of a block, so no sum here wraps.
-INLINE enum Fault take_block(Decoder* decoder, enum Pass pass, uint header) {
+INLINE enum Fault take_block(Decoder* decoder, enum Pass pass, global const Block* block) {
+    const uint header = block->header;
     decoder->in_size = header & ~STORED;
     decoder->read = 0;
     decoder->written = 0;
@@ -45,7 +46,7 @@ INLINE enum Fault take_block(Decoder* decoder, enum Pass pass, uint header) {
     while (true) {
         enum Fault fault = take_short_sequences(decoder, pass);
         if (fault != no_fault) return fault;
-        if (decoder->read == decoder->in_size) return bad_ending;
+        if (decoder->read == decoder->in_size) return block->is_continued ? no_fault : bad_ending;
 
         const uint token = decoder->in[decoder->read++];
         uint literals = token >> 4;

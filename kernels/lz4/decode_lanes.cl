@@ -63,7 +63,8 @@ INLINE void write_sequences(Decoder* decoder, enum Pass pass, uint own_start, ui
     local const uint4* next_sequence = decoder->sequences;
     for (uint base = decoder->written; base < end;) {
         team_barrier();
-        const uint starts = bits_of_all_lanes(own_start - base < LANES ? 1u << (own_start - base) : 0, decoder->scratch);
+        const uint own_bit = own_start - base < LANES ? 1u << (own_start - base) : 0;
+        const uint starts = bits_of_all_lanes(own_bit, decoder->scratch);
         const uint4 sequence = next_sequence[(int)popcount(starts << (LANES - 1 - lane)) - 1];
         next_sequence += popcount(starts);
         const uint literal_shift = sequence.x;
@@ -107,12 +108,22 @@ INLINE void write_sequences(Decoder* decoder, enum Pass pass, uint own_start, ui
     team_barrier();
 }
 
+// Notes a place between two sequences in every CUT_SPACING bytes of the batch, so that the host can cut a large block
+// into parts.
+INLINE void note_cut(Decoder* decoder) {
+    if (decoder->read < decoder->next_cut || decoder->read == decoder->in_size) return;
+    const uint stretch = (decoder->cut_base + decoder->read) / CUT_SPACING;
+    if (lane_id() == 0) decoder->cuts[stretch] = (uint2)(decoder->read, decoder->written);
+    decoder->next_cut = (stretch + 1) * CUT_SPACING - decoder->cut_base;
+}
+
 // Takes sequences for as long as each length has at most one byte of its own, and they are not the block's last.
 INLINE enum Fault take_short_sequences(Decoder* decoder, enum Pass pass) {
     const uint lane = lane_id();
     local uint* scratch = decoder->scratch;
     global const uchar* in = decoder->in;
     while (true) {
+        if (pass == measuring) note_cut(decoder);
         const uint token_at = min(decoder->read + lane, decoder->in_size - 1);
         const uint token = in[token_at];
         const uint literal_extension = in[min(token_at + 1, decoder->in_size - 1)];
@@ -137,7 +148,9 @@ INLINE enum Fault take_short_sequences(Decoder* decoder, enum Pass pass) {
         const uint next_lane = next_token - decoder->read;
         uint chain = 1u << lane | (is_short && next_lane < LANES ? 1u << next_lane : 0);
 #pragma unroll
-        for (uint known = 1; known < MAX_SEQUENCES; known *= 2) chain |= rondo_shuffle(chain, highest_bit(chain), scratch);
+        for (uint known = 1; known < MAX_SEQUENCES; known *= 2) {
+            chain |= rondo_shuffle(chain, highest_bit(chain), scratch);
+        }
         chain = rondo_shuffle(chain, 0, scratch);
         const bool is_taken = is_short && (chain >> lane & 1);
         const uint taken = rondo_ballot(is_taken, scratch);

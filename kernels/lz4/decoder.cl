@@ -11,7 +11,7 @@ typedef struct {
     uchar limit_bits;
     uchar has_checksum;
     uchar is_linked;
-    uchar unused;
+    uchar is_continued;
 } Block;
 
 enum Fault {
@@ -57,6 +57,9 @@ typedef struct {
     int reach;     // the bytes before `out` that matches have used
     global uint* links;
     uint first_link;  // the link of `out`
+    global uint2* cuts;  // see note_cut
+    uint cut_base;       // where `in` is in the batch
+    uint next_cut;
     local uint* scratch;
     local uint4* sequences;
 } Decoder;

@@ -29,9 +29,9 @@ BLOCK_KERNEL void verify_checksums(global const uchar* in, global const Block* b
     if (xxh32(data, size) != load_field(data + size)) report(verdict, index, wrong_checksum);
 }
 
-// Gives each block's size, and how many bytes before it its matches use.
+// Gives each block's size, and how many bytes before it its matches use. `cuts` starts as zeros, or is null.
 BLOCK_KERNEL void measure(global const uchar* in, global const Block* blocks, uint count, global uint2* measures,
-                          global Verdict* verdict) {
+                          global uint2* cuts, global Verdict* verdict) {
     local uint scratch[SCRATCH_WORDS];
     const uint index = team_id();
     if (index >= count) return;
@@ -39,8 +39,11 @@ BLOCK_KERNEL void measure(global const uchar* in, global const Block* blocks, ui
     decoder.in = in + blocks[index].source;
     decoder.room = decoder.limit = 1u << blocks[index].limit_bits;
     decoder.history = blocks[index].is_linked ? MAX_OFFSET : 0;
+    decoder.cuts = cuts;
+    decoder.cut_base = (uint)(blocks[index].source - blocks[0].source);
+    decoder.next_cut = cuts ? CUT_SPACING - decoder.cut_base % CUT_SPACING : UINT_MAX;
     decoder.scratch = scratch;
-    const enum Fault fault = take_block(&decoder, measuring, blocks[index].header);
+    const enum Fault fault = take_block(&decoder, measuring, blocks + index);
     uint reach = decoder.reach;
 #if !SERIAL
     reach = greatest_sub_group_reduce(reach, scratch);
@@ -59,7 +62,7 @@ INLINE void produce_block(Decoder* decoder, enum Pass pass, global const uchar* 
     decoder->room = (uint)(block[1].target - block->target);
     decoder->limit = 1u << block->limit_bits;
     decoder->history = block->is_linked ? (uint)min(block->target, (ulong)MAX_OFFSET) : 0;
-    enum Fault fault = take_block(decoder, pass, block->header);
+    enum Fault fault = take_block(decoder, pass, block);
     if (fault == no_fault && decoder->written != decoder->room) fault = not_as_planned;
     if (lane_id() == 0) report(verdict, index, fault);
 }

@@ -7,6 +7,13 @@
 #define RING_SIZE (2 * LANES)
 #define OWN_LITERALS 12  // the most that a lane copies by itself
 
+// Oclgrind cannot inline a function with a `restrict` parameter.
+#ifdef RONDO_NVIDIA
+#define RESTRICT restrict
+#else
+#define RESTRICT
+#endif
+
 typedef struct {
     ushort table[TABLE_SIZE];
     ushort4 ring[RING_SIZE];  // the anchor, start, end and offset of a match
@@ -35,7 +42,7 @@ INLINE uint extend_forwards(global const uchar* in, uint size, uint end, uint of
 }
 
 // Writes `count` matches of the ring from `first` on, if they end before `room`. Gives where they end.
-INLINE uint write_matches(global const uchar* restrict in, global uchar* restrict out, uint written, uint room,
+INLINE uint write_matches(global const uchar* RESTRICT in, global uchar* RESTRICT out, uint written, uint room,
                           uint first, uint count, local EncoderMemory* memory) {
     local uint* scratch = memory->scratch;
     const bool has_match = lane_id() < count;
@@ -70,7 +77,7 @@ INLINE uint write_matches(global const uchar* restrict in, global uchar* restric
 }
 
 // Gives the block's header. It writes fewer than `size` bytes.
-INLINE uint encode_block(global const uchar* restrict in, uint size, global uchar* restrict out,
+INLINE uint encode_block(global const uchar* RESTRICT in, uint size, global uchar* RESTRICT out,
                          local EncoderMemory* memory) {
     local uint* scratch = memory->scratch;
     const uint lane = lane_id();

@@ -20,7 +20,9 @@ kernel void resolve_links(volatile global uint* links, uint count, global uchar*
     for (uint at = (uint)get_global_id(0); at < count; at += (uint)get_global_size(0)) {
         uint link = READ_LINK(links + at);
         if (!(link & LINK_IS_BYTE)) {
-            for (uint jump = 0; jump < JUMPS_PER_ROUND && !(link & LINK_IS_BYTE); ++jump) link = READ_LINK(links + link);
+            for (uint jump = 0; jump < JUMPS_PER_ROUND && !(link & LINK_IS_BYTE); ++jump) {
+                link = READ_LINK(links + link);
+            }
             WRITE_LINK(links + at, link);
         } else if (round != 0) {
             continue;

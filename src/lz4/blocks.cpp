@@ -12,6 +12,32 @@ bool Batch::has_block_checksums() const {
     return std::any_of(parts.begin(), parts.end(), [](const FramePart& part) { return part.header.checksums.blocks; });
 }
 
+std::vector<Block> cut_blocks(const Batch& batch) {
+    std::vector<Block> parts;
+    for (const Block& block : std::span(batch.blocks).first(batch.block_count())) {
+        const std::uint64_t start = block.source - batch.blocks.front().source;
+        const std::uint64_t end = start + data_size(block.header);
+        const std::uint32_t stored = block.header & stored_flag;
+        Block rest = block;
+        for (std::uint64_t stretch = start / cut_spacing + 1; stretch * cut_spacing < end; ++stretch) {
+            const auto stored_bytes = static_cast<std::uint32_t>(stretch * cut_spacing - start);
+            const Cut cut = stored != 0 ? Cut{stored_bytes, stored_bytes} : batch.cuts[stretch];
+            if (cut.read == 0) continue;
+            const auto size = static_cast<std::uint32_t>(block.source + cut.read - rest.source);
+            parts.push_back(rest);
+            parts.back().header = stored | size;
+            parts.back().is_continued = true;
+            rest.source += size;
+            rest.header -= size;
+            rest.target = block.target + cut.written;
+            rest.is_linked = rest.is_linked || stored == 0;
+        }
+        parts.push_back(rest);
+    }
+    parts.push_back(batch.blocks.back());
+    return parts;
+}
+
 void reject_frame(std::uint64_t frame_position, std::string_view reason) {
     throw CorruptData(fmt::format("lz4: cannot decompress the frame at byte {}: {}", frame_position, reason));
 }

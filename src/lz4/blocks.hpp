@@ -19,7 +19,7 @@ struct Block {
     std::uint8_t limit_bits = 0;
     bool has_checksum = false;
     bool is_linked = false;
-    std::uint8_t unused = 0;
+    bool is_continued = false;  ///< It is part of a block, and ends after a match.
 };
 
 inline Block block_of(const FrameHeader& frame, std::uint32_t header, std::uint64_t source) {
@@ -34,6 +34,14 @@ struct Measure {
     std::uint32_t size = 0;
     std::uint32_t reach = 0;  ///< The bytes before the block that its matches use.
 };
+
+/// A place between two sequences, from the start of their block.
+struct Cut {
+    std::uint32_t read = 0;  ///< 0 for none.
+    std::uint32_t written = 0;
+};
+
+constexpr std::size_t cut_spacing = 8192;
 
 /// The blocks of one frame that are in one batch.
 struct FramePart {
@@ -51,10 +59,16 @@ struct Batch {
     /// With one more at the end, whose `target` is the end of the output.
     std::vector<Block> blocks;
     std::vector<FramePart> parts;
+    /// Empty, or one for each `cut_spacing` bytes from the first block's data on. It belongs to the block in which
+    /// those bytes start.
+    std::vector<Cut> cuts;
 
     std::size_t block_count() const { return blocks.size() - 1; }
     bool has_block_checksums() const;
 };
+
+/// The blocks of a placed batch that has cuts, as shorter linked ones with the same content.
+std::vector<Block> cut_blocks(const Batch& batch);
 
 constexpr std::string_view offset_too_far_reason =
     "a match reaches back before the start of the data, so the frame is damaged or needs a dictionary";

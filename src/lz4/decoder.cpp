@@ -26,6 +26,24 @@ constexpr std::size_t walked_headers = 4095;
 constexpr std::size_t jumps_per_round = 15;
 constexpr std::size_t link_rounds = 7;  // enough for a chain of 16^7 links
 
+constexpr std::size_t most_cuts = 65536;
+
+bool has_linked_block(const std::vector<Block>& blocks) {
+    return std::any_of(blocks.begin(), blocks.end(), [](const Block& block) { return block.is_linked; });
+}
+
+/// A sub-group takes as long for one large block as the device takes to trace and resolve a hundred of them in parts.
+std::size_t wanted_cuts(const Batch& batch) {
+    constexpr std::size_t most_independent_blocks = 128;
+    const std::vector<Block>& blocks = batch.blocks;
+    const auto is_large = [](const Block& block) { return data_size(block.header) > written_block_size; };
+    if (std::none_of(blocks.begin(), blocks.end(), is_large)) return 0;
+    if (batch.block_count() > most_independent_blocks && !has_linked_block(blocks)) return 0;
+    const Block& last = blocks[batch.block_count() - 1];
+    const std::size_t cuts = divide_up(last.source + data_size(last.header) - blocks.front().source, cut_spacing);
+    return cuts <= most_cuts ? cuts : 0;
+}
+
 std::size_t link_words(std::size_t size, const Tuning& tuning) {
     return link_rounds + std::min(size, std::max(tuning.traced_bytes, largest_block));
 }
@@ -59,7 +77,8 @@ struct Decoder::Table {
 };
 
 std::size_t Decoder::scratch_bytes(std::size_t blocks, std::size_t size, const Tuning& tuning) {
-    const std::size_t tables = (blocks + 2) * (sizeof(Block) + sizeof(Measure));
+    const std::size_t tables =
+        (blocks + 2) * (sizeof(Block) + sizeof(Measure)) + most_cuts * (sizeof(Block) + sizeof(Cut));
     const std::size_t words = walked_headers + 1 + (tuning.is_serial ? 0 : link_words(size, tuning));
     return tables + words * sizeof(std::uint32_t);
 }
@@ -71,6 +90,7 @@ Decoder::Decoder(const Queue& queue, Buffer<const std::uint8_t> in, const Tuning
       program_(library::cached_file(queue.device(), "lz4/decompress.cl",
                                     {{"SERIAL", tuning.is_serial},
                                      {"GROUP_SIZE", group_size_},
+                                     {"CUT_SPACING", cut_spacing},
                                      {"JUMPS_PER_ROUND", jumps_per_round},
                                      {"INDEX_GROUP_SIZE", index_group_size(tuning)},
                                      {"INDEXED_BLOCK_BITS", written_block_bits}})),
@@ -85,25 +105,30 @@ std::vector<std::uint32_t> Decoder::walk_headers(std::uint64_t position, const F
     return {words.begin() + 1, words.begin() + 1 + words.front()};
 }
 
-std::vector<Measure> Decoder::measure(const Batch& batch) const {
+std::vector<Measure> Decoder::measure(Batch& batch) const {
     std::vector<Measure> measures(batch.block_count());
     if (measures.empty()) return measures;
-    const Table table = upload(batch);
+    const Table table = upload(batch.blocks);
+    batch.cuts.resize(tuning_.is_serial ? 0 : wanted_cuts(batch));
     const auto found = queue_.scratch<std::byte>(measures.size() * sizeof(Measure));
+    const auto cuts = queue_.scratch<std::byte>(batch.cuts.size() * sizeof(Cut));
+    queue_.fill(cuts, std::byte{0});
     if (batch.has_block_checksums()) check_blocks("verify_checksums", table);
     queue_.launch(program_.kernel("measure"), range_of(table.count() * tuning_.lanes()), in_, table.blocks,
-                  table.count(), found, table.verdict);
+                  table.count(), found, cuts.empty() ? Argument(nullptr) : Argument(cuts), table.verdict);
     const Verdict verdict = read_verdict(table);
     if (!verdict.is_good()) reject_block(batch, verdict.faulty_block(), verdict.reason());
     queue_.read(found.as<Measure>(), measures);
+    if (!cuts.empty()) queue_.read(cuts.as<Cut>(), batch.cuts);
     return measures;
 }
 
 void Decoder::decode(const Batch& batch, const Buffer<std::uint8_t>& out) const {
     if (batch.blocks.front().target == batch.blocks.back().target) return;
-    const Table table = upload(batch);
-    if (std::any_of(batch.blocks.begin(), batch.blocks.end(), [](const Block& block) { return block.is_linked; })) {
-        decode_linked(batch, table, out);
+    const std::vector<Block> blocks = batch.cuts.empty() ? batch.blocks : cut_blocks(batch);
+    const Table table = upload(blocks);
+    if (has_linked_block(blocks)) {
+        decode_linked(blocks, table, out);
     } else {
         decode_independent(table, out);
     }
@@ -127,9 +152,9 @@ Decoder::Table Decoder::lease_table(std::size_t blocks) const {
     return table;
 }
 
-Decoder::Table Decoder::upload(const Batch& batch) const {
-    Table table = lease_table(batch.block_count());
-    queue_.write(batch.blocks, table.blocks);
+Decoder::Table Decoder::upload(const std::vector<Block>& blocks) const {
+    Table table = lease_table(blocks.size() - 1);
+    queue_.write(blocks, table.blocks);
     return table;
 }
 
@@ -166,7 +191,8 @@ void Decoder::decode_independent(const Table& table, const Buffer<std::uint8_t>&
     }
 }
 
-void Decoder::decode_linked(const Batch& batch, const Table& table, const Buffer<std::uint8_t>& out) const {
+void Decoder::decode_linked(const std::vector<Block>& blocks, const Table& table,
+                            const Buffer<std::uint8_t>& out) const {
     const std::size_t count = table.count();
     if (tuning_.is_serial) {
         queue_.launch(program_.kernel("decode"), range_of(1), in_, table.blocks, 0, count, out, table.verdict,
@@ -174,7 +200,6 @@ void Decoder::decode_linked(const Batch& batch, const Table& table, const Buffer
         return;
     }
 
-    const std::vector<Block>& blocks = batch.blocks;
     const auto words = queue_.scratch<std::uint32_t>(link_words(blocks.back().target - blocks.front().target, tuning_));
     const auto unfinished = words.slice(words.size() - link_rounds, link_rounds);
     for (std::size_t first = 0; first < count;) {

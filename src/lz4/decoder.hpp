@@ -23,8 +23,10 @@ public:
     /// Some of the chain of block headers from `position` on. It stops after an end mark, or at the end of the input.
     std::vector<std::uint32_t> walk_headers(std::uint64_t position, const FrameHeader& frame) const;
 
-    /// Checks each block and its checksum, and waits. @throws CorruptData
-    std::vector<Measure> measure(const Batch& batch) const;
+    /// Checks each block and its checksum, and waits. Finds cuts for a batch of few, large blocks.
+    ///
+    /// @throws CorruptData
+    std::vector<Measure> measure(Batch& batch) const;
     /// Queues the decoding of blocks that were measured and placed.
     void decode(const Batch& batch, const Buffer<std::uint8_t>& out) const;
 
@@ -38,14 +40,14 @@ private:
     struct Verdict;
 
     Table lease_table(std::size_t blocks) const;
-    Table upload(const Batch& batch) const;
+    Table upload(const std::vector<Block>& blocks) const;
     Table list_blocks(const IndexLayout& index) const;
     Verdict read_verdict(const Table& table) const;
     Range range_of(std::size_t items) const;
     /// Runs a kernel that takes a work-item for each block, and only reports.
     void check_blocks(const char* kernel, const Table& table) const;
     void decode_independent(const Table& table, const Buffer<std::uint8_t>& out) const;
-    void decode_linked(const Batch& batch, const Table& table, const Buffer<std::uint8_t>& out) const;
+    void decode_linked(const std::vector<Block>& blocks, const Table& table, const Buffer<std::uint8_t>& out) const;
 
     Queue queue_;
     Tuning tuning_;

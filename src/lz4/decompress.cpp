@@ -117,7 +117,7 @@ std::size_t decompressed_size(const Queue& queue, const Buffer<const std::uint8_
     DeviceInput input(queue, in, decoder);
     std::uint64_t size = 0;
     for (Scanner scanner(input); !scanner.at_end();) {
-        const Batch batch = scanner.next_batch({.blocks = tuning.batch_blocks});
+        Batch batch = scanner.next_batch({.blocks = tuning.batch_blocks});
         std::vector<Measure> measures;
         for (const FramePart& part : batch.parts) {
             if (part.header.content_size) {

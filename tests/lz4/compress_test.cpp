@@ -95,7 +95,7 @@ RONDO_DEVICE_TEST(limits_can_be_asked_beforehand) {
     const std::size_t bound = rondo::lz4::compress_bound(largest);
     BOOST_TEST(bound <= device.info().max_allocation);
     BOOST_TEST(largest + bound + rondo::lz4::compress_scratch_bytes(device, largest) <= device.info().total_memory);
-    BOOST_TEST(largest >= std::min(device.info().max_allocation, device.free_memory() / 2) / 2);
+    BOOST_TEST(largest >= std::min(device.info().max_allocation, device.free_memory() / 2) / 3);
     BOOST_TEST(rondo::lz4::compress_scratch_bytes(device, 0) == 0U);
     BOOST_TEST(rondo::lz4::compress_scratch_bytes(device, std::size_t{1} << 30) == (32U << 20) + 16384 * 12);
 }

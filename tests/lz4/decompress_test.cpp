@@ -55,6 +55,16 @@ RONDO_DEVICE_TEST_IF(reads_every_block_size_and_option, real_device) {
     }
 }
 
+RONDO_DEVICE_TEST_IF(reads_a_large_block_in_parts, runs_both_schedules) {
+    const Data content =
+        joined({sample(Sample::text, 20000), sample(Sample::noise, 60000), sample(Sample::patchwork, 30000)});
+    const Data frame = liblz4_compress(content, frame_options(0, LZ4F_max256KB, 0));
+    rondo::lz4::Tuning tuning = lz4_tunings(device).front();
+    tuning.is_serial = false;
+    tuning.traced_bytes = 30000;
+    BOOST_TEST((rondo_decompress(queue, frame, content.size(), tuning) == content));
+}
+
 RONDO_DEVICE_TEST(reads_short_blocks) {
     const bool is_slow = is_simulated(device.info());
     for (const Sample kind : {Sample::text, Sample::patchwork, Sample::zeros}) {

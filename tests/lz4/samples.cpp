@@ -161,8 +161,7 @@ std::string real_device(const DeviceInfo& info) {
 }
 
 std::string runs_both_schedules(const DeviceInfo& info) {
-    return unless(info.type != DeviceType::cpu || is_simulated(info),
-                  "PoCL is slow to compile the sub-group kernels");
+    return unless(info.type != DeviceType::cpu || is_simulated(info), "PoCL is slow to compile the sub-group kernels");
 }
 
 std::vector<lz4::Tuning> lz4_tunings(const Device& device) {
