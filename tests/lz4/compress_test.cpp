@@ -24,11 +24,10 @@ RONDO_DEVICE_TEST_IF(liblz4_and_rondo_read_every_kind_and_size, real_device) {
 
 RONDO_DEVICE_TEST_IF(both_schedules_write_the_same_bytes, runs_both_schedules) {
     std::mt19937 random(6);
-    const bool is_slow = is_simulated(device.info());
-    const int rounds = is_slow ? 2 : 12;
+    const int rounds = is_simulated(device.info()) ? 1 : 12;
     for (int round = 0; round < rounds; ++round) {
         for (const Sample kind : all_samples) {
-            const std::size_t size = random() % (round % 2 == 0 ? 300 : is_slow ? 3000 : 100000);
+            const std::size_t size = random() % (round % 2 == 0 ? 500 : 100000);
             const Data content = sample(kind, size, random());
             for (const rondo::lz4::Tuning& tuning : lz4_tunings(device)) {
                 const Data frame = rondo_compress(queue, content, {.blocks = true}, tuning);

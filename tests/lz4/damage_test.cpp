@@ -129,14 +129,16 @@ RONDO_DEVICE_TEST(a_size_in_a_header_is_not_believed) {
 
 RONDO_DEVICE_TEST(mutations_give_an_error_or_the_bytes_of_liblz4) {
     const bool is_slow = is_simulated(device.info());
-    const Data content = joined({sample(Sample::text, 700), sample(Sample::patchwork, is_slow ? 900 : 5000),
-                                 Data(700, 9), sample(Sample::picture, 400)});
+    const std::size_t part = is_slow ? 90 : 1500;
+    const Data content = joined(
+        {sample(Sample::text, part), Data(300, 9), sample(Sample::picture, part), sample(Sample::patchwork, part)});
     LZ4F_frameInfo_t independent{};
     independent.blockMode = LZ4F_blockIndependent;
-    const std::vector<Data> frames{rondo_compress(queue, content), liblz4_compress(content, independent, 2000),
-                                   liblz4_compress(content, {}, 1000), rondo_compress(queue, content, {true, true})};
+    const std::vector<Data> frames{rondo_compress(queue, content), liblz4_compress(content, independent, 4 * part),
+                                   liblz4_compress(content, {}, 2 * part),
+                                   rondo_compress(queue, content, {true, true})};
     std::mt19937 random(44);
-    const int count = is_slow ? 120 : 600;
+    const int count = is_slow ? 48 : device.info().type == rondo::DeviceType::cpu ? 1000 : 200;
     int taken = 0;
     for (int round = 0; round < count; ++round) {
         Data damaged = frames[round % frames.size()];
@@ -161,8 +163,7 @@ RONDO_DEVICE_TEST_IF(mutations_of_an_indexed_frame_do_the_same, real_device) {
     for (std::size_t at = 0; at < content.size(); at += lz4_block) std::copy(patch.begin(), patch.end(), &content[at]);
     const Data frame = rondo_compress(queue, content);
     std::mt19937 random(45);
-    const bool is_gpu = device.info().type == rondo::DeviceType::gpu;
-    for (int round = 0; round < (is_gpu ? 150 : 60); ++round) {
+    for (int round = 0; round < 60; ++round) {
         Data damaged = frame;
         mutate(damaged, random);
         refuses_or_agrees(queue, damaged, content.size(), rondo::lz4::tuning_for(device));

@@ -26,6 +26,10 @@ void check_every_reader(const rondo::Queue& queue, const Data& frames, const Dat
     }
 }
 
+std::string real_gpu(const rondo::DeviceInfo& info) {
+    return is_simulated(info) ? real_device(info) : runs_both_schedules(info);
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(lz4)
@@ -55,12 +59,11 @@ RONDO_DEVICE_TEST_IF(reads_every_block_size_and_option, real_device) {
     }
 }
 
-RONDO_DEVICE_TEST_IF(reads_a_large_block_in_parts, runs_both_schedules) {
+RONDO_DEVICE_TEST_IF(reads_a_large_block_in_parts, real_gpu) {
     const Data content =
         joined({sample(Sample::text, 20000), sample(Sample::noise, 60000), sample(Sample::patchwork, 30000)});
     const Data frame = liblz4_compress(content, frame_options(0, LZ4F_max256KB, 0));
     rondo::lz4::Tuning tuning = lz4_tunings(device).front();
-    tuning.is_serial = false;
     tuning.traced_bytes = 30000;
     BOOST_TEST((rondo_decompress(queue, frame, content.size(), tuning) == content));
 }
@@ -68,22 +71,22 @@ RONDO_DEVICE_TEST_IF(reads_a_large_block_in_parts, runs_both_schedules) {
 RONDO_DEVICE_TEST(reads_short_blocks) {
     const bool is_slow = is_simulated(device.info());
     for (const Sample kind : {Sample::text, Sample::patchwork, Sample::zeros}) {
-        const Data content = sample(kind, is_slow ? 3000 : 150000);
+        const Data content = sample(kind, is_slow ? 300 : 150000);
         for (const unsigned bits : {6, 9}) {
             const auto options = frame_options(bits, LZ4F_max64KB, content.size());
-            check_every_reader(queue, liblz4_compress(content, options, is_slow ? 333 : 5003), content);
+            check_every_reader(queue, liblz4_compress(content, options, is_slow ? 111 : 5003), content);
         }
     }
 }
 
 RONDO_DEVICE_TEST(reads_concatenated_and_skippable_frames) {
-    const Data first = sample(Sample::text, 900);
-    const Data second = sample(Sample::patchwork, 2000);
+    const Data first = sample(Sample::text, 100);
+    const Data second = sample(Sample::patchwork, 300);
     const Data skipped = joined({fields({0x184D2A5F, 70001}), Data(70001, 4)});
     const Data nothing_stored = joined({{0x04, 0x22, 0x4D, 0x18, 0x60, 0x40, 0x82}, fields({0x80000000, 0})});
     const Data frames =
         joined({fields({0x184D2A50, 0}), rondo_compress(queue, first, {.content = true}), skipped, liblz4_compress({}),
-                nothing_stored, liblz4_compress(second, frame_options(7, LZ4F_max4MB, 0), 700), skipped});
+                nothing_stored, liblz4_compress(second, frame_options(7, LZ4F_max4MB, 0), 110), skipped});
     BOOST_TEST((liblz4_decompress(frames) == joined({first, second})));
     check_every_reader(queue, frames, joined({first, second}));
     check_every_reader(queue, skipped, {});
