@@ -263,6 +263,7 @@ private:
 }  // namespace
 
 std::string rewrite(const language::Source& source, const language::Outline& outline) {
+    check_limits(source);
     return DriverRewriter(source, outline).run();
 }
 

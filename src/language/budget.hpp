@@ -17,10 +17,8 @@ public:
 
     /// Takes `count` times `bytes`.
     ///
-    /// @throws CompileError if that is more than is left.
+    /// @throws PastLimit if that is more than is left.
     void spend(Location where, std::size_t bytes, std::size_t count = 1);
-
-    bool is_spent() const { return left_ == 0; }
 
 private:
     const Source& source_;

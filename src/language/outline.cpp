@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "language/parser/syntax.hpp"
+#include "language/past_limit.hpp"
 
 namespace rondo::language {
 namespace {
@@ -126,6 +127,16 @@ Outline read_outline(const Source& source) {
     Unit unit = parse(source, ParseDepth::outline);
     std::vector<Signature> kernels = kernel_signatures(source, unit);
     return {std::move(unit.outlines), std::move(kernels)};
+}
+
+void check_limits(const Source& source) {
+    try {
+        parse(source, ParseDepth::whole);
+    } catch (const PastLimit&) {
+        throw;
+    } catch (const CompileError&) {
+        // The driver judges this, and what follows it.
+    }
 }
 
 }  // namespace rondo::language

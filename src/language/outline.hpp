@@ -41,4 +41,10 @@ struct Outline {
 /// @throws CompileError for a declaration that cannot be read, or a kernel parameter that OpenCL C forbids.
 Outline read_outline(const Source& source);
 
+/// Holds function bodies to the parser's limits too, up to the first thing that only a device's compiler may know.
+/// Drivers overflow their stack on a long enough expression.
+///
+/// @throws CompileError for a source past a limit.
+void check_limits(const Source& source);
+
 }  // namespace rondo::language

@@ -39,6 +39,8 @@ struct Source {
 
     /// Throws CompileError as "file:line: error: message".
     [[noreturn]] void fail(Location where, std::string_view message) const;
+    /// The same, as PastLimit.
+    [[noreturn]] void fail_limit(Location where, std::string_view message) const;
 };
 
 }  // namespace rondo::language

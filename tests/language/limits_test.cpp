@@ -54,7 +54,9 @@ BOOST_AUTO_TEST_CASE(nesting_is_bounded) {
           repeated("struct {", many) + repeated("} m;", many), "typedef int T0;" + numbered("typedef T{0}* T{1};", 300),
           "int p0;" + numbered("__typeof__(&p{0}) p{1};", 300)}) {
         check_cause(statement_error(statements), " more than ", statements);
+        check_cause(rewrite_error("kernel void f(global int* g) {" + statements + "}"), " more than ", statements);
     }
+    BOOST_TEST(rewrite_error("kernel void f(global int* g) { *g = vendor_function(1); }").empty());
     // Chains are not nesting.
     BOOST_TEST(statement_error(repeated("if (*g) *g = 1; else ", 1000) + ";").empty());
     BOOST_TEST(statement_error("*g = *g" + repeated(" + *g", 2000) + ";").empty());

@@ -1,6 +1,6 @@
 #pragma once
 
-// What one build may ask of the parser. Input past these is a CompileError.
+// What one build may ask of the parser. Input past these is refused as PastLimit.
 
 #include <cstddef>
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "language/parser/parser.hpp"
-#include "rondo/error.hpp"
+#include "language/past_limit.hpp"
 
 namespace rondo::language {
 namespace {
@@ -196,8 +196,9 @@ void Parser::initialize_tolerantly(Variable& variable) {
     const std::size_t begin = tokens_.position();
     try {
         initialize(variable);
+    } catch (const PastLimit&) {
+        throw;
     } catch (const CompileError&) {
-        if (memory_.is_spent() || constants_.is_spent()) throw;
         tokens_.rewind(begin);
     }
     while (!tokens_.at(",") && !tokens_.at(";")) tokens_.skip_group();

@@ -134,7 +134,7 @@ void Parser::derive(Declarator& declarator, Derivation step) {
             source_.fail(where, fmt::format("an array cannot hold the incomplete type '{}'", spelling(type)));
         }
         if (step.length.value_or(0) > max_type_size / std::max<std::size_t>(type.size(), 1)) {
-            source_.fail(where, fmt::format("this array is larger than the limit of {} bytes", max_type_size));
+            source_.fail_limit(where, fmt::format("this array is larger than the limit of {} bytes", max_type_size));
         }
         type = Type::array_of(type, step.length);
     }
@@ -155,14 +155,14 @@ void Parser::apply_vector_attributes(Declarator& declarator) const {
 
 void Parser::check_type_depth(std::size_t depth, Location where) const {
     if (depth > max_nesting) {
-        source_.fail(where, fmt::format("this type is nested more than {} levels deep; flatten it", max_nesting));
+        source_.fail_limit(where, fmt::format("this type is nested more than {} levels deep; flatten it", max_nesting));
     }
 }
 
 void Parser::check_type_limits(const Type& type, Location where) const {
     check_type_depth(type.depth(), where);
     if (type.size() > max_type_size) {
-        source_.fail(where, fmt::format("this type is larger than the limit of {} bytes", max_type_size));
+        source_.fail_limit(where, fmt::format("this type is larger than the limit of {} bytes", max_type_size));
     }
 }
 

@@ -62,15 +62,17 @@ void Parser::parse_unit() {
 
 Parser::Nested::Nested(Parser& parser) : parser_(parser) {
     if (parser.nesting_ >= max_nesting) {
-        parser.source_.fail(parser.tokens_.location(),
-                            fmt::format("the source is nested more than {} levels deep; flatten it", max_nesting));
+        parser.source_.fail_limit(
+            parser.tokens_.location(),
+            fmt::format("the source is nested more than {} levels deep; flatten it", max_nesting));
     }
     ++parser.nesting_;
 }
 
 void Parser::check_list_length(std::size_t length, std::string_view owner, std::string_view what) const {
     if (length <= max_list_length) return;
-    source_.fail(tokens_.location(), fmt::format("{} has more than {} {}; split it", owner, max_list_length, what));
+    source_.fail_limit(tokens_.location(),
+                       fmt::format("{} has more than {} {}; split it", owner, max_list_length, what));
 }
 
 bool Parser::is_keyword(std::string_view word) {

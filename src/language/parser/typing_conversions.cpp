@@ -68,8 +68,8 @@ Expression* Typing::make(ExpressionKind kind, Type type, Location where, std::ve
         node.height = std::max(node.height, operand->height + 1);
     }
     if (node.height > max_expression_height) {
-        source_.fail(where, fmt::format("an expression chains more than {} operations; split it into statements",
-                                        max_expression_height));
+        source_.fail_limit(where, fmt::format("an expression chains more than {} operations; split it into statements",
+                                              max_expression_height));
     }
     return &node;
 }
