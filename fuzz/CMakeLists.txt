@@ -45,6 +45,8 @@ target_link_libraries(rondo_fuzzed_language PRIVATE rondo_fuzz_settings)
 set(signatures_libraries rondo_fuzzed_language)
 set(translation_libraries rondo_fuzzed_language)
 set(y4m_sources ${root}/examples/ring_buffer/y4m.cpp)
+set(lz4_frame_sources blocks.cpp checksum.cpp format.cpp index.cpp scanner.cpp)
+list(TRANSFORM lz4_frame_sources PREPEND ${root}/src/lz4/)
 
 foreach(fuzzer IN LISTS fuzzers)
     cmake_path(GET fuzzer STEM name)
