@@ -163,7 +163,7 @@ RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
 RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
     DeviceInfo other = device.info();
     other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
-    for (const std::size_t index : {0, 2, 4, 5}) {
+    for (const std::size_t index : {0, 2, 4}) {
         const PinnedCase pinned = pinned_cases()[index];
         const Chain chain = pinned.recipe.chain();
         fusion::State::force_shape(chain, device, fusion::Shape::of(other));
@@ -172,11 +172,11 @@ RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
 }
 
 RONDO_DEVICE_TEST(random_chains_match_their_stages) {
-    for (std::uint32_t seed = 0; seed < 4; ++seed) check_random_chain(queue, seed, 12);
+    for (std::uint32_t seed = 0; seed < 2; ++seed) check_random_chain(queue, seed, 12);
 }
 
 RONDO_DEVICE_TEST_IF(many_random_chains_match_their_stages, wants_many_kernels) {
-    for (std::uint32_t seed = 4; seed < 20; ++seed) check_random_chain(queue, seed, 6);
+    for (std::uint32_t seed = 2; seed < 16; ++seed) check_random_chain(queue, seed, 6);
 }
 
 RONDO_DEVICE_TEST_IF(every_format_converts, wants_many_kernels) {

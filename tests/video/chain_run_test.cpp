@@ -101,6 +101,23 @@ RONDO_DEVICE_TEST(a_batch_of_two_passes_fills_frames_of_their_own_sizes) {
     BOOST_TEST(device.counters().compilations == before.compilations);
 }
 
+RONDO_DEVICE_TEST(the_quicker_kernels_take_batches) {
+    const Cameras cameras(queue, PixelFormat::grey, 4);
+    for (const reference::Stage& stage :
+         {reference::Stage{reference::Blur{1, 2}}, {reference::Resize{50, 9, {ResizeFilter::nearest}}}}) {
+        const reference::Recipe recipe{{stage}};
+        std::vector<DeviceFrame> outputs;
+        outputs.reserve(cameras.frames.size());
+        for (const DeviceFrame& input : cameras.frames)
+            outputs.push_back(allocate_frame(device, recipe.chain().output_format(input.format())));
+        recipe.chain().run(queue, cameras.frames, outputs);
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            BOOST_TEST(test::matches_reference(recipe, cameras.frames[i].format(), cameras.bytes[i],
+                                               test::frame_to_host(queue, outputs[i])));
+        }
+    }
+}
+
 RONDO_DEVICE_TEST(an_operator_reads_a_table) {
     FrameBytes inverted(256);
     std::generate(inverted.begin(), inverted.end(), [level = 255]() mutable { return level--; });

@@ -23,12 +23,12 @@ INLINE global const InSample* source_row(JOB_SPACE const Grid* shape, Source sou
     return (global const InSample*)(source.bytes + (uint)min(max(y, 0), shape->height - 1) * source.pitch);
 }
 
-// Row `row` of the tile, from the runs that are blurred across.
-INLINE float8 blurred_row(JOB_SPACE const Job* job, int grid, const float* runs, int row) {
+// From the runs that are blurred across, starting at the highest that it reaches.
+INLINE float8 blurred_row(JOB_SPACE const Job* job, int grid, const float* runs) {
     const int reach = REACH(grid, IN_SHIFT_Y);
-    const float8 sum = bell_sum(&job->grids[grid].filters[1], 1.0f, runs + (row + reach) * RUN, RUN, reach);
     // With no change of format, all components have one scale and no offset.
-    return sum * (job->colour.rows[0][0] * SUM_SCALE);
+    const float scale = job->colour.rows[0][0] * SUM_SCALE;
+    return bell_sum(&job->grids[grid].filters[1], scale, runs + reach * RUN, RUN, reach);
 }
 
 // For a run that is aligned, and whose halo lies wholly within the row or, on one side, wholly outside. With no
@@ -41,6 +41,13 @@ INLINE void blur_aligned(JOB_SPACE const Job* job, int grid, Source source, Targ
     const bool is_first = x == 0;
     const bool is_last = x + RUN == shape->width;
     source.bytes += (uint)x * sizeof(InSample);
+
+#ifdef RONDO_NVIDIA
+    // The compiler saves registers by leaving some loads until they are needed.
+    UNROLLED for (int row = 0; row < TILE_ROWS + 2 * reach; ++row) {
+        asm volatile("prefetch.global.L1 [%0];" : : "l"(source_row(shape, source, top + row - reach)));
+    }
+#endif
 
     float runs[(TILE_ROWS + 2 * RADIUS) * RUN];
     UNROLLED for (int row = 0; row < TILE_ROWS + 2 * reach; ++row) {
@@ -62,7 +69,7 @@ INLINE void blur_aligned(JOB_SPACE const Job* job, int grid, Source source, Targ
     global uchar* place = target.bytes + (uint)top * target.pitch + (uint)x * sizeof(OutSample);
     UNROLLED for (int row = 0; row < TILE_ROWS; ++row, place += target.pitch) {
         uint codes[RUN];
-        vstore8(encoded(blurred_row(job, grid, runs, row)), 0, codes);
+        vstore8(encoded(blurred_row(job, grid, runs + row * RUN)), 0, codes);
         store_whole((global OutSample*)place, codes, RUN);
     }
 }
@@ -91,12 +98,12 @@ INLINE void blur_anywhere(JOB_SPACE const Job* job, int grid, Source source, Tar
     JOB_SPACE const Grid* const shape = &job->grids[grid];
     const int reach = REACH(grid, IN_SHIFT_Y);
     const int rows = min(TILE_ROWS, shape->height - top);
-    float runs[(TILE_ROWS + 2 * RADIUS) * RUN];
-    ROLLED for (int row = 0; row < rows + 2 * reach; ++row) {
-        vstore8(blur_across(shape, grid, source_row(shape, source, top + row - reach), x), row, runs);
-    }
-    ROLLED for (int row = 0; row < rows; ++row) {
-        const float8 values = blurred_row(job, grid, runs, row);
+    float runs[(2 * RADIUS + 1) * RUN] = {0};
+    ROLLED for (int row = -2 * reach; row < rows; ++row) {
+        UNROLLED for (int i = 0; i < 2 * reach; ++i) vstore8(vload8(i + 1, runs), i, runs);
+        vstore8(blur_across(shape, grid, source_row(shape, source, top + row + reach), x), 2 * reach, runs);
+        if (row < 0) continue;
+        const float8 values = blurred_row(job, grid, runs);
         store_run(target, x, top + row, min(RUN, shape->width - x), &values, 1);
     }
 }
@@ -105,8 +112,9 @@ INLINE void blur_run(JOB_SPACE const Job* job, int grid, Source source, Target t
 #if WORDS
     const int beyond = job->grids[grid].width - x - RUN;
     const bool fits = x >= HALO(grid) ? beyond >= HALO(grid) || beyond == 0 : x == 0 && beyond >= HALO(grid);
-    if (fits && moves_whole(source.bytes, source.pitch, RUN * sizeof(InSample)) &&
-        moves_whole(target.bytes, target.pitch, RUN * sizeof(OutSample)) && top + TILE_ROWS <= job->grids[grid].height) {
+    const bool is_aligned = moves_whole(source.bytes, source.pitch, RUN * sizeof(InSample)) &&
+                            moves_whole(target.bytes, target.pitch, RUN * sizeof(OutSample));
+    if (fits && is_aligned && top + TILE_ROWS <= job->grids[grid].height) {
         blur_aligned(job, grid, source, target, x, top);
         return;
     }

@@ -68,7 +68,9 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain(
 
     Frames frames;
     UNROLLED for (int i = 0; i < 1 + IN_PLANES + OUT_PLANES; ++i) {
-        const Place place = i == 0 ? entry->tables : i <= IN_PLANES ? entry->sources[i - 1] : entry->targets[i - 1 - IN_PLANES];
+        const Place place = i == 0           ? entry->tables
+                            : i <= IN_PLANES ? entry->sources[i - 1]
+                                             : entry->targets[i - 1 - IN_PLANES];
         global uchar* base = slot_0;
         switch ((int)place.slot) { EACH_SLOT(SLOT_CASE) }
         if (i == 0) {

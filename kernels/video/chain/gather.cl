@@ -12,7 +12,8 @@ INLINE void gather_pixel(JOB_SPACE const Job* job, const Frames* frames, int gri
     const float2 down = *(global const float2*)weights_of(frames, &filter->down, y) * WEIGHT_SCALE;
     global const uchar* const corner = source.bytes + (uint)first_tap_of(frames, &filter->down, y) * source.pitch;
 
-    global const InSample* const upper = (global const InSample*)corner + (uint)(first_tap_of(frames, &filter->across, x) * step);
+    global const InSample* const upper =
+        (global const InSample*)corner + (uint)(first_tap_of(frames, &filter->across, x) * step);
     global const InSample* const lower = upper + (filter->down.taps > 1 ? source.pitch / sizeof(InSample) : 0);
     const uint beside = filter->across.taps > 1 ? step : 0;
     UNROLLED for (int s = 0; s < step; ++s) {
