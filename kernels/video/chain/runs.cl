@@ -12,7 +12,8 @@ typedef struct {
     int row_taps;
 } Factor;
 
-INLINE Factor factor_of(int grid, int plane) {
+// Not INLINE: Oclgrind cannot run what forced inlining makes of a returned struct.
+static inline Factor factor_of(int grid, int plane) {
     const int from_x = FILTER_OF(plane) * IN_SHIFT_X;
     const int from_y = FILTER_OF(plane) * IN_SHIFT_Y;
     const int to_x = grid * OUT_SHIFT_X;
