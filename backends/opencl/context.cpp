@@ -53,7 +53,8 @@ bool ClContext::commit(const cl::Memory& memory) const {
     if (info_.type == DeviceType::cpu) return true;  // its commands wait for the cores that the kernels keep busy
     const char* const action = "allocate device memory";
     cl::Event moved;
-    cl_mem list = memory();  // NVIDIA's driver reads the list after the call has returned
+    cl_mem& list = commit_lists_[commits_++ % commit_lists_.size()];
+    list = memory();
     return check_allocation(clEnqueueMigrateMemObjects(service_(), 1, &list, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0,
                                                        nullptr, &moved()),
                             action) &&

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+
 #include "backends/backend.hpp"
 #include "backends/opencl/api.hpp"
 #include "backends/opencl/command_queue.hpp"
@@ -39,6 +42,9 @@ private:
     std::shared_ptr<Samplers> samplers_;
     std::shared_ptr<QueueSource> queues_;
     cl::CommandQueue service_;  ///< For allocations, which no other work may delay.
+    /// The lists of `commit`, used in turn. NVIDIA's driver keeps a pointer to each, so none may lie on a stack.
+    mutable std::array<cl_mem, 4096> commit_lists_{};
+    mutable std::atomic<std::size_t> commits_ = 0;
 };
 
 /// 120 for a device of OpenCL 1.2.
