@@ -64,9 +64,12 @@ void Decoder::start(Mode mode) {
     } else {
         context->thread_count = static_cast<int>(options_.threads);
     }
-    check_status<CorruptData>(avcodec_open2(context.get(), codec, nullptr), action);
-    // Set only now, since a flaw in the stream's header need not spoil a frame.
+    // The decoder's threads take this only at the start.
     if (mode != Mode::forgiving) context->err_recognition |= AV_EF_EXPLODE;
+    const int status = avcodec_open2(context.get(), codec, nullptr);
+    // A flaw in the stream's header need not spoil a frame.
+    if (status < 0 && mode != Mode::forgiving) return start(Mode::forgiving);
+    check_status<CorruptData>(status, action);
 
     context_ = std::move(context);
     mode_ = mode;

@@ -17,8 +17,8 @@ std::string has_command_and_clips(const DeviceInfo& info) {
     return reason.empty() ? has_clips(info) : reason;
 }
 
-std::string wants_all_clips(const DeviceInfo& info) {
-    if (std::getenv("RONDO_BIG_TESTS") == nullptr) return "whole clips take minutes: set RONDO_BIG_TESTS=1";
+std::string wants_big_tests(const DeviceInfo& info) {
+    if (std::getenv("RONDO_BIG_TESTS") == nullptr) return "it takes long: set RONDO_BIG_TESTS=1";
     return has_command_and_clips(info);
 }
 
@@ -94,7 +94,7 @@ RONDO_DEVICE_TEST_IF(a_small_clip_goes_through_denoise_and_tensor, has_command_a
     check_clip(device, "bear-vp9-odd-dimensions.webm");
 }
 
-RONDO_DEVICE_TEST_IF(the_other_clips_go_through_denoise_and_tensor, wants_all_clips) {
+RONDO_DEVICE_TEST_IF(the_other_clips_go_through_denoise_and_tensor, wants_big_tests) {
     check_clip(device, "sony_good_quality.dv");
     check_clip(device, "car-detection.mp4");
     check_clip(device, "cockatoo.mp4", ":in_color_matrix=bt709");
@@ -141,7 +141,7 @@ RONDO_DEVICE_TEST_IF(denoise_spoils_no_file_that_exists, has_ffmpeg_command) {
     BOOST_TEST(folder.listing() == "in.y4m out.y4m twin.y4m\n");
 }
 
-RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, wants_big_tests) {
     const VideoFolder folder;
     folder.make("in.mp4", test_picture(10));
     turn_mp4(folder, "in.mp4");

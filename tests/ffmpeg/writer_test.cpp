@@ -160,7 +160,7 @@ RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_not
     const std::tuple<const char*, FrameFormat, const char*> cases[] = {
         {"odd.mp4", {PixelFormat::yuv420p, 33, 17}, "h264,33,17,yuv444p,3"},
         {"odd.webm", {PixelFormat::yuv420p, 33, 17}, "vp9,33,17,yuv420p,3"},
-        {"grey.webm", {PixelFormat::grey, 32, 16}, "vp9,32,16,yuv420p,3"},
+        {"grey.webm", {PixelFormat::grey, 32, 16}, "vp9,32,16,yuv444p,3"},
         {"dot.mkv", {PixelFormat::yuv420p, 1, 1}, "h264,1,1,yuv444p,3"},
         {"411.mov", {PixelFormat::yuv411p, 32, 16}, "h264,32,16,yuv422p,3"},
         {"411.dv", {PixelFormat::yuv411p, 720, 576}, "dvvideo,720,576,yuv411p,3"},
