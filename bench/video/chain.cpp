@@ -140,6 +140,8 @@ ChainFrames::ChainFrames(const Queue& queue, const ChainCase& of) : queue_(queue
     while (inputs_.size() * picture.size() < total_bytes) {
         inputs_.push_back(video::allocate_frame(device, of.input));
         outputs_.push_back(video::allocate_frame(device, of.chain.output_format(of.input)));
+        // So that every page exists.
+        for (const auto& plane : outputs_.back().planes()) queue.fill(plane.bytes, 0);
         if (inputs_.size() == 1) {
             video::upload(queue, packed_frame(of.input, picture), inputs_.front()).wait();
         } else {

@@ -84,6 +84,7 @@ RONDO_DEVICE_TEST(a_batch_of_two_passes_fills_frames_of_their_own_sizes) {
     cameras.frames.push_back(allocate_frame(device, {PixelFormat::grey, 0, 9}));
     std::vector<GuardedFrame> guarded;
     std::vector<DeviceFrame> outputs;
+    outputs.reserve(cameras.frames.size());
     for (const DeviceFrame& input : cameras.frames) {
         outputs.push_back(guarded.emplace_back(queue, input.format(), guarded.size() % 3).frame());
     }
