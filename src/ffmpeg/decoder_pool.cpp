@@ -63,7 +63,8 @@ std::size_t frames_in_decoder(const AVCodecContext& decoder) {
     if (decoder.codec_id == AV_CODEC_ID_H264) references = decoder.refs + 1;
     if (is_one_of(decoder.codec_id, {AV_CODEC_ID_HEVC, AV_CODEC_ID_VP9})) references = 9;
     const int threads = (decoder.active_thread_type & FF_THREAD_FRAME) != 0 ? decoder.thread_count : 1;
-    return static_cast<std::size_t>(references + decoder.has_b_frames + threads + 1);
+    const int frames = references + decoder.has_b_frames + threads + 1;
+    return static_cast<std::size_t>(frames);
 }
 
 bool takes_our_memory(const AVCodecContext& decoder, const AVFrame& frame) {
