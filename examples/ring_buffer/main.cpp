@@ -1,6 +1,6 @@
 // Writes the mean of the last N frames of a video, which stay on the device in a ring.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <chrono>
