@@ -42,3 +42,4 @@ add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DG
     -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -DWITH_FFMPEG=$<TARGET_EXISTS:rondo_ffmpeg>
     -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)
 add_subdirectory(probe)
+add_subdirectory(docs)

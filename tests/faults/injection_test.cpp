@@ -8,6 +8,7 @@
 #include "embedded_files.hpp"
 #include "faults/failing_device.hpp"
 #include "rondo/algorithm.hpp"
+#include "rondo/lz4.hpp"
 #include "support/device_test.hpp"
 #include "support/gate.hpp"
 #include "support/refusal.hpp"
@@ -141,6 +142,28 @@ bool sort_shuffled_keys(const Queue& queue) {
     return keys == sorted;
 }
 
+/// Through both forms: a stream of two pieces is compressed, and comes back between buffers; then the reverse.
+bool compress_and_restore(const Queue& queue) {
+    std::vector<std::uint8_t> content(100'000);
+    std::ranges::generate(content, [i = 0]() mutable { return static_cast<std::uint8_t>(++i / 100); });
+    const Device& device = queue.device();
+    const lz4::StreamOptions options{.piece_size = 65536};
+    const Buffer<std::uint8_t> plain(device, content.size());
+    const Buffer<std::uint8_t> room(device, lz4::compress_bound(content.size()));
+
+    std::vector<std::uint8_t> packed;
+    lz4::compress_stream(device, lz4::source_from(content), lz4::sink_to(packed), options);
+    queue.write(packed, room);
+    lz4::decompress(queue, room.slice(0, packed.size()), plain);
+
+    packed.resize(lz4::compress(queue, plain, room));
+    queue.read(room, packed);
+    std::vector<std::uint8_t> restored;
+    lz4::decompress_stream(device, lz4::source_from(packed), lz4::sink_to(restored), options);
+    queue.finish();
+    return restored == content;
+}
+
 BOOST_AUTO_TEST_SUITE(faults)
 
 RONDO_DEVICE_TEST(a_ring_run_survives_each_failure) {
@@ -152,6 +175,11 @@ RONDO_DEVICE_TEST(a_ring_run_survives_each_failure) {
 
 RONDO_DEVICE_TEST(a_sort_survives_each_failure) {
     FaultTrials(device, sort_shuffled_keys).fail_each_call({"Context::allocate", "Stream::launch"});
+}
+
+RONDO_DEVICE_TEST(a_compression_survives_each_failure) {
+    FaultTrials(device, compress_and_restore)
+        .fail_each_call({"Context::allocate", "Context::allocate_host", "Stream::upload", "Stream::download", "Stream::launch"});
 }
 
 RONDO_DEVICE_TEST(a_wrapped_device_leaves_nothing_behind) {
