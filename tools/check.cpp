@@ -30,7 +30,7 @@ Compiler for_device(const Device& device) {
     };
 }
 
-Compiler for_architecture(int architecture) {
+Compiler for_architecture(std::optional<int> architecture = {}) {
     return [architecture](const std::string& file, const BuildOptions& options) {
         return check_file(file, options, architecture);
     };
@@ -38,17 +38,15 @@ Compiler for_architecture(int architecture) {
 
 /// The device that a program would open, or NVRTC alone where CUDA is meant and there is none.
 Compiler choose_compiler(const CheckRequest& request) {
-    constexpr int default_architecture = 90;
     if (request.architecture) {
         if (request.backend == Backend::opencl) {
             throw InvalidArgument("--arch is for CUDA, but the back end is OpenCL; give --backend cuda, or no --arch");
         }
         return for_architecture(*request.architecture);
     }
-    if (!request.backend)
-        return devices().empty() ? for_architecture(default_architecture) : for_device(Device::open());
+    if (!request.backend) return devices().empty() ? for_architecture() : for_device(Device::open());
     if (request.backend == Backend::cuda && !absence_reason(Backend::cuda).empty()) {
-        return for_architecture(default_architecture);
+        return for_architecture();
     }
     return for_device(Device::open(*request.backend));
 }

@@ -23,22 +23,6 @@ std::string name_of_file(const std::string& path, const char* standard_name) {
     return path == "-" ? standard_name : fmt::format("'{}'", path);
 }
 
-bool is_same_file(const struct stat& a, const struct stat& b) {
-    return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-/// The file that writing to `path` would reach, which need not exist.
-std::filesystem::path follow_links(std::filesystem::path path) {
-    while (std::filesystem::is_symlink(path)) path = path.parent_path() / std::filesystem::read_symlink(path);
-    return path;
-}
-
-mode_t current_umask() {
-    const mode_t mask = umask(0);
-    umask(mask);
-    return mask;
-}
-
 }  // namespace
 
 InputFile::InputFile(const std::string& path)
@@ -59,69 +43,43 @@ std::size_t InputFile::read(std::span<std::uint8_t> into) {
     return count;
 }
 
-OutputFile::Temporary::~Temporary() {
-    if (exists()) unlink(path_.c_str());
-    unfinished_file = nullptr;
-}
-
-int OutputFile::Temporary::create(const std::filesystem::path& folder) {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-        if (std::signal(signal, remove_unfinished_file) == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
-    path_ = folder / ".rondo-lz4-XXXXXX";
-    unfinished_file = path_.c_str();
-    const int descriptor = mkstemp(path_.data());
-    if (descriptor < 0) path_.clear();
-    return descriptor;
-}
-
-bool OutputFile::Temporary::rename_to(const std::filesystem::path& path) {
-    if (std::rename(path_.c_str(), path.c_str()) != 0) return false;
-    path_.clear();
-    return true;
-}
-
 OutputFile::OutputFile(const std::string& path, const InputFile& input) : name_(name_of_file(path, "standard output")) {
     // A closed pipe, or a limit on the size of files, is a write error like any other.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 
-    struct stat standard {};
     struct stat status {};
-    const bool has_standard = fstat(STDOUT_FILENO, &standard) == 0;
+
     const bool exists = (path == "-" ? fstat(STDOUT_FILENO, &status) : stat(path.c_str(), &status)) == 0;
     check(exists || (errno == ENOENT && !path.empty()));
-    if (exists && S_ISREG(status.st_mode) && is_same_file(status, input.status())) {
+    if (exists && S_ISREG(status.st_mode) && files::is_same_file(status, input.status())) {
         throw FileError(fmt::format("{} is the input too; name another output", name_));
     }
 
-    if (exists && has_standard && is_same_file(status, standard)) {
-        file_.reset(stdout);  // also as /dev/stdout, which may be open for appending
+    if (exists && files::is_standard_output(status)) {
+        file_.reset(stdout);
     } else if (exists && !S_ISREG(status.st_mode)) {
         file_.reset(std::fopen(path.c_str(), "wb"));
         check(file_ != nullptr);
     } else {
-        open_replacement(path, exists ? &status : nullptr, input);
+        open_replacement(path, input);
     }
 }
 
-void OutputFile::open_replacement(const std::string& path, const struct stat* existing, const InputFile& input) {
-    final_path_ = follow_links(path);
-    check(existing == nullptr || access(final_path_.c_str(), W_OK) == 0);
-    const int descriptor = temporary_.create(final_path_.parent_path());
-    check(descriptor >= 0);
-    file_.reset(fdopen(descriptor, "wb"));
-    check(file_ != nullptr);
-
-    // A new file is no more open to others than its input. Some file systems keep neither owners nor permissions.
-    const mode_t input_mode = S_ISREG(input.status().st_mode) ? input.status().st_mode | S_IWUSR : 0666;
-    mode_t mode = input_mode & 0666 & ~current_umask();
-    if (existing != nullptr) {
-        const bool keeps_group = fchown(descriptor, existing->st_uid, existing->st_gid) == 0 ||
-                                 fchown(descriptor, static_cast<uid_t>(-1), existing->st_gid) == 0;
-        mode = existing->st_mode & (keeps_group ? 0777 : 0707);
+void OutputFile::open_replacement(const std::string& path, const InputFile& input) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+        if (std::signal(signal, remove_unfinished_file) == SIG_IGN) std::signal(signal, SIG_IGN);
     }
-    fchmod(descriptor, mode);
+    // A new file is no more open to others than its input.
+    const mode_t input_mode = S_ISREG(input.status().st_mode) ? input.status().st_mode | S_IWUSR : 0666;
+    try {
+        replacement_.emplace(path, input_mode & 0666);
+    } catch (const std::system_error& error) {
+        throw FileError(fmt::format("cannot write {}: {}", name_, error.code().message()));
+    }
+    unfinished_file = strdup(replacement_->path().c_str());  // a signal may come at any time until the exit
+    file_.reset(fdopen(dup(replacement_->descriptor()), "wb"));
+    check(file_ != nullptr);
 }
 
 void OutputFile::write(std::span<const std::uint8_t> bytes) {
@@ -129,9 +87,12 @@ void OutputFile::write(std::span<const std::uint8_t> bytes) {
 }
 
 void OutputFile::commit() {
-    check(!temporary_.exists() || fsync(fileno(file_.get())) == 0);
     check(std::fclose(file_.release()) == 0);
-    check(!temporary_.exists() || temporary_.rename_to(final_path_));
+    try {
+        if (replacement_) replacement_->commit();
+    } catch (const std::system_error& error) {
+        throw FileError(fmt::format("cannot write {}: {}", name_, error.code().message()));
+    }
 }
 
 bool OutputFile::is_terminal() const {

@@ -13,6 +13,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "files/replacement_file.hpp"
+
 namespace rondo::tool {
 
 /// Names the file and the cause.
@@ -42,7 +44,7 @@ private:
 };
 
 /// A regular file is written under another name, and takes its place at `commit`. Until then a failure, or a signal
-/// that ends the program, removes it. A pipe or a device is written directly.
+/// that ends the program, removes it. A pipe or a device is written directly. A program has one.
 class OutputFile {
 public:
     OutputFile(const std::string& path, const InputFile& input);
@@ -53,29 +55,11 @@ public:
     bool is_terminal() const;
 
 private:
-    /// At most one exists at a time.
-    class Temporary {
-    public:
-        Temporary() = default;
-        Temporary(const Temporary&) = delete;
-        Temporary& operator=(const Temporary&) = delete;
-        ~Temporary();
-
-        /// Gives the descriptor, or -1 with `errno` set.
-        int create(const std::filesystem::path& folder);
-        bool rename_to(const std::filesystem::path& path);
-        bool exists() const { return !path_.empty(); }
-
-    private:
-        std::string path_;
-    };
-
-    void open_replacement(const std::string& path, const struct stat* existing, const InputFile& input);
+    void open_replacement(const std::string& path, const InputFile& input);
     void check(bool succeeded) const;
 
     std::string name_;
-    std::filesystem::path final_path_;
-    Temporary temporary_;
+    std::optional<files::ReplacementFile> replacement_;
     File file_{nullptr, std::fclose};
 };
 

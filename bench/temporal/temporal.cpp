@@ -124,7 +124,7 @@ void add_cases_of(const FrameFormat& format) {
                     [](const FrameWindow& window, const DeviceFrame&) { ssim(window.queue(), window[0], window[-1]); });
     add_window_case("histogram", format, WindowShape::last(1), 2.0 / 3,
                     [](const FrameWindow& window, const DeviceFrame& out) {
-                        histogram_into(window.queue(), window[0], 0, room_in<std::uint32_t>(out, 256));
+                        histogram_into(window.queue(), window[0], room_in<std::uint32_t>(out, 256));
                     });
     add_window_case("scene-score", format, scene_window, 2, [](const FrameWindow& window, const DeviceFrame& out) {
         scene_score_into(window, room_in<float>(out, 1));

@@ -23,7 +23,7 @@ void sample_centre(const rondo::Queue& queue, const rondo::Program& program, con
     }
     queue.write(texels, image);
 
-    const rondo::Sampler sampler{.filter = rondo::Filter::linear, .coordinates = rondo::Coordinates::normalized};
+    const rondo::Sampler sampler{.filter = rondo::Filter::linear, .coordinates = rondo::Coordinates::normalised};
     const rondo::Buffer<float> out(queue.device(), 4);
     queue.launch(program.kernel(fmt::format("centre_{}d", extent.dimensions())), {1}, image, sampler, out);
     std::array<float, 4> centre{};

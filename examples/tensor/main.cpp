@@ -93,7 +93,12 @@ void make_tensors(const Arguments& arguments) {
     example::check_distinct(arguments.input, arguments.output);
     const rondo::Queue queue(rondo::Device::open());
     rondo::ffmpeg::ReaderOptions reading = arguments.reading;
-    if (reading.on_device) reading.held_frames += arguments.batch;  // A batch is read where it was decoded.
+    if (reading.on_device) {  // A batch is read where it was decoded, and NVDEC has 32 surfaces.
+        if (arguments.batch > 32 - reading.held_frames) {
+            throw std::runtime_error(fmt::format("with --nvdec, --batch is at most {}", 32 - reading.held_frames));
+        }
+        reading.held_frames += arguments.batch;
+    }
     rondo::ffmpeg::Reader reader(queue, arguments.input, reading);
 
     Batcher batcher(queue, arguments);

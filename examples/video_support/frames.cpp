@@ -27,7 +27,7 @@ std::vector<video::FrameWindow> DecodedRing::push(const rondo::ffmpeg::DecodedFr
                                                   const rondo::ffmpeg::Orientation& orientation) {
     const std::int64_t timestamp = frame.properties.timestamp;
     const video::SampleType sample = pixel_info(frame.format().pixels).sample;
-    const Preparation needed{orientation, sample == video::SampleType::float32 || sample == video::SampleType::half};
+    const Preparation needed{orientation, sample == video::SampleType::float32 || sample == video::SampleType::float16};
     if (needed == Preparation{}) {
         return frame.on_device() ? ring_.push(frame.device, timestamp) : ring_.push(frame.host, timestamp);
     }

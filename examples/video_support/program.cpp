@@ -29,8 +29,9 @@ void take_interrupt(int signal) {
 
 void set_up_process(bool verbose) {
     av_log_set_level(verbose ? AV_LOG_INFO : AV_LOG_QUIET);
-    std::signal(SIGINT, take_interrupt);
-    std::signal(SIGTERM, take_interrupt);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+        if (std::signal(signal, take_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+    }
     // A closed pipe and a limit on file sizes are write errors like any other.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

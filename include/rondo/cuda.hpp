@@ -54,7 +54,7 @@ RONDO_API Queue wrap_stream(const Device& device, CUstream stream, std::shared_p
 /// The point that `event` was last recorded at. It may be recorded again or destroyed on return.
 RONDO_API Event wrap_event(const Device& device, CUevent event);
 /// How an array's 8- and 16-bit channels are read.
-enum class IntegerChannels : std::uint8_t { normalized, unchanged };
+enum class IntegerChannels : std::uint8_t { normalised, unchanged };
 /// Kernels can write the image if `array` was made for surfaces.
 RONDO_API Image wrap_array(const Device& device, CUarray array, IntegerChannels integers,
                            std::shared_ptr<const void> owner = nullptr);

@@ -63,7 +63,7 @@ public:
     using Upload = std::function<void(const Queue&, const Buffer<std::byte>&)>;
 
     Event push(const HostView<const std::byte>& frame);
-    Event push_with(const Upload& upload);
+    Event upload_with(const Upload& upload);
     bool can_push() const;
     std::optional<Event> try_push(const HostView<const std::byte>& frame);
     Buffer<std::byte> advance();
@@ -106,8 +106,9 @@ public:
     /// and into the whole slot that it is given. If it throws, there is no new frame; with no spare slot, the oldest is
     /// lost.
     template <std::invocable<const Queue&, const Buffer<T>&> Upload>
-    Event push_with(const Upload& upload) {
-        return ring_.push_with([&](const Queue& queue, const Buffer<std::byte>& slot) { upload(queue, slot.as<T>()); });
+    Event upload_with(const Upload& upload) {
+        return ring_.upload_with(
+            [&](const Queue& queue, const Buffer<std::byte>& slot) { upload(queue, slot.as<T>()); });
     }
     /// Whether a push would return without waiting for the device.
     bool can_push() const { return ring_.can_push(); }

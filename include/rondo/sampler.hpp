@@ -15,7 +15,7 @@ enum class Addressing : std::uint8_t {
 
 enum class Filter : std::uint8_t { nearest, linear };
 
-enum class Coordinates : std::uint8_t { texels, normalized };
+enum class Coordinates : std::uint8_t { texels, normalised };
 
 /// The argument for a `sampler_t` parameter.
 struct Sampler {

@@ -8,15 +8,6 @@
 
 namespace rondo::algorithm {
 
-void check_device(const char* action, const Queue& queue, const char* role, const Buffer<const std::byte>& buffer) {
-    if (buffer.empty() || buffer.device() == queue.device()) return;
-    const DeviceInfo& own = buffer.device().info();
-    const DeviceInfo& queues = queue.device().info();
-    throw InvalidArgument(
-        fmt::format("{}: {} is on device {} ({}), but the queue on device {} ({}); copy it there first", action, role,
-                    own.index, own.name, queues.index, queues.name));
-}
-
 void check_room(const char* action, const char* role, const AnyOutput& output, std::size_t needed) {
     if (output.size() >= needed) return;
     throw InvalidArgument(fmt::format("{}: {} has {} elements, but needs {}; allocate a larger buffer", action, role,

@@ -6,11 +6,11 @@
 #include <cstddef>
 
 #include "algorithm/recipe.hpp"
+#include "library/checks.hpp"
 
 namespace rondo::algorithm {
 
-/// `buffer` is empty, or on the queue's device.
-void check_device(const char* action, const Queue& queue, const char* role, const Buffer<const std::byte>& buffer);
+using library::check_device;
 
 /// `output` has at least `needed` elements.
 void check_room(const char* action, const char* role, const AnyOutput& output, std::size_t needed);

@@ -7,9 +7,9 @@
 
 #include "algorithm/checks.hpp"
 #include "algorithm/conversion.hpp"
-#include "algorithm/results.hpp"
 #include "algorithm/tables.hpp"
 #include "algorithm/tile_totals.hpp"
+#include "library/results.hpp"
 #include "rondo/error.hpp"
 
 namespace rondo::algorithm {
@@ -146,7 +146,7 @@ void reduce_to_host(const Queue& queue, const Reduction& reduction, const Elemen
                     const Tuning& tuning) {
     const AnyOutput on_device(queue.scratch(type.data.size), type);
     algorithm::run_reduction(queue, reduction, on_device, tuning);
-    algorithm::read_result(queue, on_device.bytes, result);
+    library::read_result(queue, on_device.bytes, result);
 }
 
 std::size_t reduce_scratch_bytes(const Device& device, std::size_t count, const ElementType& total,

@@ -6,18 +6,11 @@
 #include <cstdint>
 
 #include "algorithm/recipe.hpp"
+#include "core/rounding.hpp"
 #include "rondo/algorithm/tuning.hpp"
 #include "rondo/device_info.hpp"
 
 namespace rondo::algorithm {
-
-constexpr std::size_t divide_up(std::size_t count, std::size_t each) {
-    return count / each + (count % each != 0 ? 1 : 0);
-}
-
-constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
-    return divide_up(count, multiple) * multiple;
-}
 
 /// The classes of device that the tuning tables tell apart. `nvidia` starts at sm_70.
 enum class DeviceClass : std::uint8_t { nvidia, cpu, other };

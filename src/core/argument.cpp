@@ -29,10 +29,10 @@ Argument::Argument(const Image& image) {
 
 Argument::Argument(const Sampler& sampler) {
     namespace bit = backend::sampler_bits;
-    const bool normalized = sampler.coordinates == Coordinates::normalized;
+    const bool normalized = sampler.coordinates == Coordinates::normalised;
     if (!normalized &&
         (sampler.addressing == Addressing::repeat || sampler.addressing == Addressing::mirrored_repeat)) {
-        detail::refuse("Sampler: repeating needs normalised coordinates; set Coordinates::normalized");
+        detail::refuse("Sampler: repeating needs normalised coordinates; set Coordinates::normalised");
     }
     constexpr std::array addressing{bit::address_none, bit::clamp_to_edge, bit::clamp, bit::repeat,
                                     bit::mirrored_repeat};

@@ -7,6 +7,7 @@
 #include "core/image_state.hpp"
 #include "core/memory.hpp"
 #include "core/refuse.hpp"
+#include "core/rounding.hpp"
 #include "core/scalar_conversion.hpp"
 
 namespace rondo::detail {
@@ -133,7 +134,7 @@ backend::Argument BoundArguments::bind_local(const ArgumentData& given) {
 std::size_t BoundArguments::add_local_memory(const ArgumentData& given, std::size_t alignment) {
     // OpenCL refuses an argument of no bytes.
     const std::size_t bytes = std::max<std::size_t>(checked_bytes("Local", given.span.size, given.type.size), 1);
-    const std::size_t offset = (local_bytes_ + alignment - 1) / alignment * alignment;
+    const std::size_t offset = round_up(local_bytes_, alignment);
     const std::size_t limit = device_.info.local_memory;
     if (bytes > limit || function_.local_memory + offset + bytes > limit) {
         refuse(

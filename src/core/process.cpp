@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <new>
 
 #include "core/queue_state.hpp"
 #include "core/refuse.hpp"
@@ -61,6 +62,15 @@ void driver_started() {
 void kernel_launched() {
     // For a library that was loaded, or a process that exits, on another thread than the main one.
     [[maybe_unused]] static const int registered = std::atexit(drain_at_exit);
+}
+
+void keep_for_good(const void* object) noexcept {
+    struct Kept {
+        const void* object;
+        const Kept* next;
+    };
+    static std::atomic<const Kept*> newest = nullptr;
+    if (auto* kept = new (std::nothrow) Kept{object, nullptr}) kept->next = newest.exchange(kept);
 }
 
 void check_not_forked() {

@@ -21,11 +21,15 @@ bool exiting();
 /// Whether the drivers' objects must be left to the operating system instead of being released.
 bool abandoned();
 
+/// Keeps an abandoned object reachable, so that a leak checker takes it for what it is.
+void keep_for_good(const void* object) noexcept;
+
 /// Deletes an object that holds a driver's resource, unless those are abandoned.
 struct Release {
     template <class T>
     void operator()(T* object) const {
-        if (!abandoned()) delete object;
+        if (abandoned()) return keep_for_good(object);
+        delete object;
     }
 };
 

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "core/rounding.hpp"
+
 namespace rondo::detail {
 namespace {
 
@@ -14,7 +16,7 @@ std::size_t scratch_block_size(std::size_t bytes, std::size_t max_allocation) {
     constexpr std::size_t smallest_step = 4096;
     constexpr std::size_t largest_step = std::size_t{64} << 20;
     const std::size_t step = std::clamp(std::bit_floor(bytes) / 8, smallest_step, largest_step);
-    return std::min((bytes + step - 1) / step * step, max_allocation);
+    return std::min(round_up(bytes, step), max_allocation);
 }
 
 }  // namespace

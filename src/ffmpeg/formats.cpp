@@ -114,7 +114,9 @@ video::FrameFormat frame_format_of(const char* action, const Picture& picture) {
                             pixel_format_name(av_pixel_format(nearest_pixel_format(picture.pixels))));
     }
     if (picture.width < 0 || picture.height < 0) refuse("{}: the frame is {}", action, to_string(picture));
-    return {*pixels, static_cast<std::size_t>(picture.width), static_cast<std::size_t>(picture.height), picture.colour};
+    const bool is_rgb = pixel_info(*pixels).model == ColourModel::rgb;
+    return {*pixels, static_cast<std::size_t>(picture.width), static_cast<std::size_t>(picture.height),
+            is_rgb ? video::Colour{} : picture.colour};
 }
 
 std::string to_string(const Picture& picture) {

@@ -154,11 +154,15 @@ void Muxer::write_video(AVPacket& packet) {
     check_status(av_interleaved_write_frame(output_.get(), &packet), action_);
 }
 
+bool Muxer::is_priming(std::int64_t time, AVRational time_base) {
+    constexpr AVRational longest_priming{1, 10};
+    return av_compare_ts(-time, time_base, 1, longest_priming) <= 0;
+}
+
 /// Audio before zero primes its decoder, or was edited out. Few containers can say so.
 bool Muxer::can_start_at(std::int64_t time, AVRational time_base) const {
     if (time >= 0 || container_.is_mp4()) return true;
-    constexpr AVRational longest_priming{1, 10};
-    return container_.is_matroska() && av_compare_ts(-time, time_base, 1, longest_priming) <= 0;
+    return container_.is_matroska() && is_priming(time, time_base);
 }
 
 void Muxer::write_carried(AVPacket& packet) {
@@ -169,7 +173,11 @@ void Muxer::write_carried(AVPacket& packet) {
     if (packet.dts == AV_NOPTS_VALUE) packet.dts = packet.pts;
     if (packet.dts != AV_NOPTS_VALUE) {
         std::int64_t time = packet.dts - av_rescale_q(origin_, origin_time_base_, stream->time_base);
-        if (!can_start_at(time, stream->time_base)) return;
+        if (!can_start_at(time, stream->time_base)) {
+            if (!is_priming(time, stream->time_base))
+                notes_.add("sound or subtitles from before the first frame were left out");
+            return;
+        }
         time = timeline.place({time, packet.duration});
         packet.pts = packet.dts = time;
     }

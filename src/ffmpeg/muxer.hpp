@@ -43,6 +43,7 @@ private:
     OwnedOutput new_output() const;
     bool can_carry(const AVStream& stream) const;
     void copy_chapters(const AVFormatContext& source);
+    static bool is_priming(std::int64_t time, AVRational time_base);
     bool can_start_at(std::int64_t time, AVRational time_base) const;
 
     Container container_;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "ffmpeg/av.hpp"
+#include "files/replacement_file.hpp"
 
 namespace rondo::ffmpeg {
 
@@ -18,20 +20,15 @@ public:
 
     AVIOContext* io() const { return io_; }
     /// Where the bytes are until `commit`; empty for a pipe or a device.
-    const std::filesystem::path& temporary() const { return temporary_; }
+    std::filesystem::path temporary() const { return replacement_ ? replacement_->path() : std::filesystem::path(); }
 
     void close();
     /// After `close`.
     void commit();
 
 private:
-    void create_temporary();
-    void discard() noexcept;
-
     std::string action_;
-    std::filesystem::path target_;
-    std::filesystem::path temporary_;
-    int descriptor_ = -1;
+    std::optional<files::ReplacementFile> replacement_;
     AVIOContext* io_ = nullptr;
 };
 

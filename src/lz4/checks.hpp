@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "library/checks.hpp"
 #include "rondo/error.hpp"
 #include "rondo/queue.hpp"
 
@@ -12,11 +13,8 @@ namespace rondo::lz4 {
 
 inline void check_buffers(std::string_view action, const Queue& queue, const Buffer<const std::uint8_t>& in,
                           const Buffer<const std::uint8_t>& out = {}) {
-    for (const auto& buffer : {in, out}) {
-        if (buffer.empty() || buffer.device() == queue.device()) continue;
-        throw InvalidArgument(
-            fmt::format("{}: a buffer is on another device than the queue; use copy_between first", action));
-    }
+    library::check_device(action, queue, "the input", in);
+    library::check_device(action, queue, "the output", out);
     if (in.overlaps(out)) {
         throw InvalidArgument(fmt::format("{}: the input and the output overlap; use separate buffers", action));
     }

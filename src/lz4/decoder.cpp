@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "core/refuse.hpp"
+#include "core/report_slots.hpp"
 #include "library/kernel_files.hpp"
 
 namespace rondo::lz4 {
@@ -132,6 +134,12 @@ void Decoder::decode(const Batch& batch, const Buffer<std::uint8_t>& out) const 
     } else {
         decode_independent(table, out);
     }
+    const auto verdict = detail::take_report_slot(queue_.device()).slice(0, sizeof(Verdict)).as<Verdict>();
+    queue_.download(table.verdict, verdict);
+    queue_.verify([verdict] {
+        if (verdict[0].is_good()) return;
+        detail::refuse<CorruptData>("lz4: a block changed after it was checked, and now {}", verdict[0].reason());
+    });
 }
 
 bool Decoder::confirm(const IndexLayout& index) const {
@@ -174,7 +182,7 @@ Decoder::Verdict Decoder::read_verdict(const Table& table) const {
 }
 
 Range Decoder::range_of(std::size_t items) const {
-    return Range{divide_up(items, group_size_) * group_size_}.in_groups_of(group_size_);
+    return Range{round_up(items, group_size_)}.in_groups_of(group_size_);
 }
 
 void Decoder::check_blocks(const char* kernel, const Table& table) const {

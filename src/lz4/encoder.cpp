@@ -89,8 +89,8 @@ std::size_t Encoding::pack(const FrameHeader& frame) {
 
     if (frame.checksums.blocks) {
         const std::size_t lanes = tuning_.lanes();
-        queue_.launch(program_.kernel("write_checksums"), Range{divide_up(blocks, lanes) * lanes}.in_groups_of(lanes),
-                      out_, device_headers_, device_places_, blocks);
+        queue_.launch(program_.kernel("write_checksums"), Range{round_up(blocks, lanes)}.in_groups_of(lanes), out_,
+                      device_headers_, device_places_, blocks);
     }
     return places.back();
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "core/rounding.hpp"
 #include "rondo/lz4/buffers.hpp"
 
 namespace rondo::lz4 {
@@ -39,10 +40,6 @@ struct FrameHeader {
     /// The end mark and the content checksum.
     std::size_t footer_size() const { return checksums.content ? 2 * field_size : field_size; }
 };
-
-constexpr std::uint64_t divide_up(std::uint64_t size, std::uint64_t part) {
-    return size / part + (size % part != 0 ? 1 : 0);
-}
 
 constexpr std::size_t data_size(std::uint32_t block_header) {
     return block_header & ~stored_flag;

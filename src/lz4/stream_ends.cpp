@@ -17,8 +17,10 @@ std::optional<std::uint64_t> bytes_left(std::streambuf& stream) {
     if (position < 0) return std::nullopt;
     const std::streamoff end = stream.pubseekoff(0, std::ios::end, std::ios::in);
     stream.pubseekpos(position, std::ios::in);
-    // A device or a file of /proc claims to be empty.
-    if (end <= position) return std::nullopt;
+    // Devices and the files of /proc and /sys claim a small size that is not theirs. A short stream is measured as it
+    // is read.
+    constexpr std::streamoff least_believed = 1 << 16;
+    if (end - position < least_believed) return std::nullopt;
     return end - position;
 }
 

@@ -122,7 +122,7 @@ Image wrap_array(const Device& device, CUarray array, IntegerChannels integers, 
     const char* const action = "cuda::wrap_array";
     CUcontext context = cuda_context(action, device);
     if (array == nullptr) detail::refuse("{}: the array is null", action);
-    auto image = native_cuda::ArrayImage::wrap(context, array, integers == IntegerChannels::normalized);
+    auto image = native_cuda::ArrayImage::wrap(context, array, integers == IntegerChannels::normalised);
     const backend::ImageDescription description = image->description();
     const bool writable = image->is_writable();
     return detail::wrapped_image(device, description, std::move(image), writable, std::move(owner));

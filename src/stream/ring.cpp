@@ -34,7 +34,7 @@ public:
         return push(view);
     }
 
-    Event push_with(const Upload& upload) {
+    Event upload_with(const Upload& upload) {
         return push(slots_.frame_bytes(), [&](const Queue& uploads, const Buffer<std::byte>& slot) {
             try {
                 upload(uploads, slot);
@@ -143,8 +143,8 @@ std::optional<Event> UntypedRing::try_push(const HostView<const std::byte>& fram
     return state_->try_push(frame);
 }
 
-Event UntypedRing::push_with(const Upload& upload) {
-    return state_->push_with(upload);
+Event UntypedRing::upload_with(const Upload& upload) {
+    return state_->upload_with(upload);
 }
 
 bool UntypedRing::can_push() const {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/refuse.hpp"
+#include "core/rounding.hpp"
 #include "video/format_checks.hpp"
 
 namespace rondo::video {
@@ -125,7 +126,7 @@ FrameLayout FrameLayout::aligned(const FrameFormat& format, std::size_t alignmen
     FrameLayout layout{format};
     std::size_t offset = 0;
     for (std::size_t plane = 0; plane < format.plane_count() && !format.empty(); ++plane) {
-        const std::size_t pitch = (format.row_bytes(plane) + alignment - 1) / alignment * alignment;
+        const std::size_t pitch = round_up(format.row_bytes(plane), alignment);
         layout.planes[plane] = {offset, static_cast<std::ptrdiff_t>(pitch)};
         offset += pitch * format.plane_height(plane);
     }

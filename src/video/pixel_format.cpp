@@ -72,7 +72,7 @@ constexpr std::array pixel_table{
     packed_rgb(PixelFormat::rgba, "rgba"),
     packed_rgb(PixelFormat::bgra, "bgra"),
     in_three_planes({PixelFormat::rgb_planar_float, "rgb_planar_float", ColourModel::rgb, SampleType::float32, 4, 32}),
-    in_three_planes({PixelFormat::rgb_planar_half, "rgb_planar_half", ColourModel::rgb, SampleType::half, 2, 16}),
+    in_three_planes({PixelFormat::rgb_planar_half, "rgb_planar_half", ColourModel::rgb, SampleType::float16, 2, 16}),
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "library/kernel_files.hpp"
 #include "video/format_checks.hpp"
+#include "video/overlap.hpp"
 
 namespace rondo::video {
 
@@ -48,6 +49,7 @@ Event download_plane(const Queue& queue, const Plane<Buffer<const std::uint8_t>>
 
 Event upload(const Queue& queue, const ConstHostFrame& from, const DeviceFrame& to) {
     check_same_format("video::upload", from.format(), to.format());
+    check_planes_apart("video::upload", to);
     if (from.empty()) return queue.mark(Timing::off);
     Event last;
     for (std::size_t i = 0; i < from.planes().size(); ++i) {
@@ -68,6 +70,7 @@ Event download(const Queue& queue, const ConstDeviceFrame& from, const HostFrame
 
 void copy(const Queue& queue, const ConstDeviceFrame& from, const DeviceFrame& to) {
     check_same_format("video::copy", from.format(), to.format());
+    check_apart("video::copy", from, to);
     if (from.empty()) return;
     for (std::size_t i = 0; i < from.planes().size(); ++i) {
         queue.copy(from.plane(i).bytes, to.plane(i).bytes, plane_extent(from.format(), i), pitch_of(from.plane(i)),

@@ -46,7 +46,7 @@ void check_edges(const Queue& queue, const Tuning& tuning, std::size_t large = 0
         while (!plan().uses_radix) request.count += plan().merge.tile();
         edges.push_back(request.count - plan().merge.tile());
     }
-    edges.push_back(rondo::algorithm::round_up(request.count + 1, plan().radix.tile()));
+    edges.push_back(rondo::round_up(request.count + 1, plan().radix.tile()));
     for (const std::size_t edge : edges) check_sizes<Key, Value>(queue, tuning, {edge - 1, edge, edge + 1});
 }
 

@@ -161,7 +161,7 @@ RONDO_DEVICE_TEST_IF(samplers_follow_the_specification, has_images) {
     for (int mode = 0; mode < 20; ++mode) {
         const Sampler sampler{static_cast<Filter>(mode % 2), static_cast<Addressing>(mode / 4),
                               static_cast<Coordinates>(mode / 2 % 2)};
-        const bool normalized = sampler.coordinates == Coordinates::normalized;
+        const bool normalized = sampler.coordinates == Coordinates::normalised;
         if (!normalized && sampler.addressing >= Addressing::repeat) {
             BOOST_TEST(refused([&] { return Argument(sampler); }, {"normalised"}));
             continue;

@@ -179,7 +179,17 @@ RONDO_DEVICE_TEST(a_sort_survives_each_failure) {
 
 RONDO_DEVICE_TEST(a_compression_survives_each_failure) {
     FaultTrials(device, compress_and_restore)
-        .fail_each_call({"Context::allocate", "Context::allocate_host", "Stream::upload", "Stream::download", "Stream::launch"});
+        .fail_each_call(
+            {"Context::allocate", "Context::allocate_host", "Stream::upload", "Stream::download", "Stream::launch"});
+}
+
+RONDO_DEVICE_TEST(a_compression_without_memory_tells_what_is_needed_and_free) {
+    const auto plan = std::make_shared<FaultPlan>();
+    const Queue starved(failing_device(device, plan));
+    const Buffer<std::uint8_t> in(starved.device(), 1 << 20);
+    const Buffer<std::uint8_t> room(starved.device(), lz4::compress_bound(in.size()));
+    plan->exhaust_memory(true);
+    BOOST_TEST(refused<OutOfMemory>([&] { lz4::compress(starved, in, room); }, {"bytes were asked for", "free of"}));
 }
 
 RONDO_DEVICE_TEST(a_wrapped_device_leaves_nothing_behind) {

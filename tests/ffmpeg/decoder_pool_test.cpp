@@ -32,7 +32,7 @@ void check_steady_state(const Queue& queue, const std::filesystem::path& path, s
 BOOST_AUTO_TEST_SUITE(ffmpeg)
 BOOST_AUTO_TEST_SUITE(decoder_pool)
 
-RONDO_DEVICE_TEST_IF(decoders_write_into_it_with_nothing_allocated_or_copied, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(decoders_write_into_it_with_nothing_allocated_or_copied, has_ffmpeg) {
     const VideoFolder folder;
     for (const char* encoder : {"libx264 -refs 16", "libx265 -x265-params log-level=none", "libvpx-vp9 -cpu-used 8"}) {
         const auto path = folder.make("in.mkv", test_picture(60, "98x66") + " -c:v " + encoder);
@@ -57,7 +57,7 @@ RONDO_DEVICE_TEST_IF(real_clips_stream_with_nothing_allocated_or_copied, has_cli
     }
 }
 
-RONDO_DEVICE_TEST_IF(pool_decoder_and_frames_are_dropped_in_any_order, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(pool_decoder_and_frames_are_dropped_in_any_order, has_ffmpeg) {
     const VideoFolder folder;
     // This decoder fails if the line size changes.
     const auto path = folder.make("in.avi", test_picture(20, "70x50") + " -c:v mpeg4");
@@ -77,7 +77,7 @@ RONDO_DEVICE_TEST_IF(pool_decoder_and_frames_are_dropped_in_any_order, has_ffmpe
     BOOST_TEST((pixels == folder.decoded("in.avi", "yuv420p")));
 }
 
-RONDO_DEVICE_TEST_IF(a_decoder_with_memory_of_its_own_is_left_alone, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_decoder_with_memory_of_its_own_is_left_alone, has_ffmpeg) {
     const VideoFolder folder;
     const DecoderPool pool(device);
     OwnDecoder decoder(folder.make("in.y4m", test_picture(1)), [&](AVCodecContext& context) { pool.attach(context); });
@@ -85,7 +85,7 @@ RONDO_DEVICE_TEST_IF(a_decoder_with_memory_of_its_own_is_left_alone, has_ffmpeg_
     BOOST_TEST(pool.allocated() == 0U);
 }
 
-RONDO_DEVICE_TEST_IF(a_programs_own_callback_can_call_it, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_programs_own_callback_can_call_it, has_ffmpeg) {
     const VideoFolder folder;
     DecoderPool pool(device);
     OwnDecoder decoder(folder.make("in.mp4", test_picture(1)), [&](AVCodecContext& context) {

@@ -13,7 +13,7 @@ std::string on_device(const Device& device, const std::string& command) {
 }
 
 std::string has_command_and_clips(const DeviceInfo& info) {
-    const std::string reason = has_ffmpeg_command(info);
+    const std::string reason = has_ffmpeg(info);
     return reason.empty() ? has_clips(info) : reason;
 }
 
@@ -102,7 +102,7 @@ RONDO_DEVICE_TEST_IF(the_other_clips_go_through_denoise_and_tensor, wants_big_te
     check_clip(device, "portrait_4k60.mp4");
 }
 
-RONDO_DEVICE_TEST_IF(denoise_removes_noise_and_reports, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(denoise_removes_noise_and_reports, has_ffmpeg) {
     const VideoFolder folder;
     folder.make("clean.y4m", test_picture(12));
     folder.make("noisy.mkv", "-i clean.y4m -f lavfi -i sine=duration=0.4 -vf noise=alls=20:allf=t -c:v ffv1");
@@ -115,7 +115,7 @@ RONDO_DEVICE_TEST_IF(denoise_removes_noise_and_reports, has_ffmpeg_command) {
     BOOST_TEST(result.out == "");
 }
 
-RONDO_DEVICE_TEST_IF(denoise_saves_the_good_frames_of_a_cut_file, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(denoise_saves_the_good_frames_of_a_cut_file, has_ffmpeg) {
     const VideoFolder folder;
     folder.make("in.y4m", test_picture(6));
     const CommandResult result =
@@ -125,7 +125,7 @@ RONDO_DEVICE_TEST_IF(denoise_saves_the_good_frames_of_a_cut_file, has_ffmpeg_com
     BOOST_TEST(folder.probe("out.mp4", "stream=nb_frames") == "5\n");
 }
 
-RONDO_DEVICE_TEST_IF(denoise_spoils_no_file_that_exists, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(denoise_spoils_no_file_that_exists, has_ffmpeg) {
     const VideoFolder folder;
     folder.make("in.y4m", test_picture(300));
     const std::string input = folder.read("in.y4m");
@@ -154,7 +154,7 @@ RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, wants_big_tests) {
     BOOST_TEST(distance_from_ffmpegs_tensor(folder, "in.mp4", "") < 10);
 }
 
-RONDO_DEVICE_TEST_IF(scenes_lists_the_cuts, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(scenes_lists_the_cuts, has_ffmpeg) {
     const VideoFolder folder;
     folder.make("in.mkv",
                 "-filter_complex 'testsrc=s=160x120:d=0.4[a]; mandelbrot=s=160x120,trim=end_frame=15[b]; "

@@ -40,7 +40,7 @@ std::string noisy_picture(int frames) {
 BOOST_AUTO_TEST_SUITE(ffmpeg)
 BOOST_AUTO_TEST_SUITE(reader)
 
-RONDO_DEVICE_TEST_IF(frames_and_times_are_ffmpegs, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(frames_and_times_are_ffmpegs, has_ffmpeg) {
     const VideoFolder folder;
     const auto path = folder.make("in.mp4", test_picture(20) + " -vf setpts=N*N+N+3 -fps_mode passthrough -bf 3");
     const Reading reading(queue, path);
@@ -52,7 +52,7 @@ RONDO_DEVICE_TEST_IF(frames_and_times_are_ffmpegs, has_ffmpeg_command) {
     BOOST_TEST(Reader(queue, path).expected_frames() == 20U);
 }
 
-RONDO_DEVICE_TEST_IF(a_raw_stream_gets_times_and_may_change_its_size, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_raw_stream_gets_times_and_may_change_its_size, has_ffmpeg) {
     const VideoFolder folder;
     folder.make("a.h264", test_picture(4));
     folder.make("b.h264", test_picture(3, "128x96") + " -pix_fmt yuv444p");
@@ -65,7 +65,7 @@ RONDO_DEVICE_TEST_IF(a_raw_stream_gets_times_and_may_change_its_size, has_ffmpeg
     BOOST_TEST(std::abs(reading.properties[10].seconds() - reading.properties[0].seconds() - 0.4) < 1e-4);
 }
 
-RONDO_DEVICE_TEST_IF(other_pixel_formats_are_converted_and_the_copy_is_counted, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(other_pixel_formats_are_converted_and_the_copy_is_counted, has_ffmpeg) {
     const std::pair<const char*, const char*> cases[] = {
         {"pal8", "rgba"}, {"yuyv422", "yuv422p"}, {"gbrp", "rgb24"}, {"yuv420p12le", "yuv420p16le"}, {"monob", "gray"}};
     const VideoFolder folder;
@@ -79,7 +79,7 @@ RONDO_DEVICE_TEST_IF(other_pixel_formats_are_converted_and_the_copy_is_counted, 
     }
 }
 
-RONDO_DEVICE_TEST_IF(a_cut_file_gives_its_whole_frames_and_then_an_error, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_cut_file_gives_its_whole_frames_and_then_an_error, has_ffmpeg) {
     const std::string sound = " -f lavfi -i sine=duration=0.5";
     const std::pair<const char*, std::string> files[] = {
         {"in.mp4", noisy_picture(12) + sound + " -movflags faststart"},
@@ -107,7 +107,7 @@ RONDO_DEVICE_TEST_IF(a_cut_file_gives_its_whole_frames_and_then_an_error, has_ff
     }
 }
 
-RONDO_DEVICE_TEST_IF(a_container_that_states_its_length_is_cut_at_any_byte, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_container_that_states_its_length_is_cut_at_any_byte, has_ffmpeg) {
     const VideoFolder folder;
     std::mt19937 random(5);
     for (const char* name : {"in.mp4", "in.mkv", "in.avi"}) {
@@ -127,7 +127,7 @@ RONDO_DEVICE_TEST_IF(a_container_that_states_its_length_is_cut_at_any_byte, has_
     }
 }
 
-RONDO_DEVICE_TEST_IF(a_container_of_pages_is_cut_inside_one, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_container_of_pages_is_cut_inside_one, has_ffmpeg) {
     const VideoFolder folder;
     for (const char* name : {"in.ts", "in.ogv"}) {
         const Reading whole(queue, folder.make(name, noisy_picture(12) + " -g 2"));
@@ -136,7 +136,7 @@ RONDO_DEVICE_TEST_IF(a_container_of_pages_is_cut_inside_one, has_ffmpeg_command)
     }
 }
 
-RONDO_DEVICE_TEST_IF(damage_in_the_middle_is_reported_after_the_last_frame, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(damage_in_the_middle_is_reported_after_the_last_frame, has_ffmpeg) {
     const VideoFolder folder;
     for (const char* name : {"in.mp4", "in.mkv"}) {
         BOOST_TEST_INFO_SCOPE(name);
@@ -157,7 +157,7 @@ RONDO_DEVICE_TEST_IF(damage_in_the_middle_is_reported_after_the_last_frame, has_
     }
 }
 
-RONDO_DEVICE_TEST_IF(a_path_is_a_file_whatever_its_characters, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_path_is_a_file_whatever_its_characters, has_ffmpeg) {
     const VideoFolder folder;
     const Reading original(queue, folder.make("in.mkv", test_picture(2)));
     const std::filesystem::path home = std::filesystem::current_path();
@@ -195,7 +195,7 @@ RONDO_DEVICE_TEST(a_playlist_does_not_reach_a_server) {
     close(server);
 }
 
-RONDO_DEVICE_TEST_IF(what_is_no_video_is_refused_with_the_cause, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(what_is_no_video_is_refused_with_the_cause, has_ffmpeg) {
     const VideoFolder folder;
     folder.write("empty.mp4", "");
     folder.write("words.mp4", "This is no video.");

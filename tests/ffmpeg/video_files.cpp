@@ -4,20 +4,6 @@
 
 namespace rondo::test {
 
-std::string has_ffmpeg_command(const DeviceInfo&) {
-    static const bool is_installed = WorkFolder().run("command -v ffmpeg ffprobe").status == 0;
-    return unless(is_installed, "the ffmpeg command is not installed");
-}
-
-std::string has_clips(const DeviceInfo&) {
-    const char* folder = std::getenv("RONDO_CLIPS_DIR");
-    return unless(folder != nullptr && *folder != '\0', "RONDO_CLIPS_DIR does not name the folder of clips");
-}
-
-std::filesystem::path clip_path(const std::string& name) {
-    return std::filesystem::absolute(std::getenv("RONDO_CLIPS_DIR")) / name;
-}
-
 std::string test_picture(int frames, const std::string& size) {
     return fmt::format("-f lavfi -i testsrc=size={}:rate=25,trim=end_frame={},format=yuv420p", size, frames);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "rondo/ffmpeg.hpp"
+#include "support/clips.hpp"
 #include "support/device_test.hpp"
 #include "support/refusal.hpp"
 #include "support/work_folder.hpp"
@@ -22,9 +23,6 @@ using rondo::ffmpeg::Reader;
 using rondo::ffmpeg::Writer;
 using rondo::video::PixelFormat;
 
-std::string has_ffmpeg_command(const DeviceInfo& info);
-std::string has_clips(const DeviceInfo& info);
-std::filesystem::path clip_path(const std::string& name);
 
 /// FFmpeg's input options for its moving test picture.
 std::string test_picture(int frames, const std::string& size = "64x48");

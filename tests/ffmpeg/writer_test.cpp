@@ -62,7 +62,7 @@ Properties hdr_properties() {
 BOOST_AUTO_TEST_SUITE(ffmpeg)
 BOOST_AUTO_TEST_SUITE(writer)
 
-RONDO_DEVICE_TEST_IF(uneven_times_and_the_last_duration_are_kept, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(uneven_times_and_the_last_duration_are_kept, has_ffmpeg) {
     const VideoFolder folder;
     const std::vector<std::int64_t> times{1001, 5650, 5651, 9000, 100003, 100010};
     const auto write_file = [&](const std::string& name, const WriterOptions& options) {
@@ -87,7 +87,7 @@ RONDO_DEVICE_TEST_IF(uneven_times_and_the_last_duration_are_kept, has_ffmpeg_com
     BOOST_TEST(mentions(write_file("out.mpg", {}), "mpeg moved the timestamps by 0.5"));
 }
 
-RONDO_DEVICE_TEST_IF(times_that_jump_back_go_on_from_the_last_frame, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(times_that_jump_back_go_on_from_the_last_frame, has_ffmpeg) {
     const VideoFolder folder;
     Writer writer(device, folder.path("out.mkv"));
     for (const std::int64_t time : {-2, -1, 0, 1, -2, -1, -1, 1})
@@ -97,7 +97,7 @@ RONDO_DEVICE_TEST_IF(times_that_jump_back_go_on_from_the_last_frame, has_ffmpeg_
     BOOST_TEST(mentions(notes_of(writer), "did not rise"));
 }
 
-RONDO_DEVICE_TEST_IF(tags_are_kept, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(tags_are_kept, has_ffmpeg) {
     const VideoFolder folder;
     FrameFormat format = small_format;
     format.colour = {rondo::video::ColourMatrix::bt601, rondo::video::ColourRange::full,
@@ -120,14 +120,14 @@ RONDO_DEVICE_TEST_IF(tags_are_kept, has_ffmpeg_command) {
     BOOST_TEST(mentions(notes, "mpeg4 in avi does not keep these tags: colour primaries, transfer function"));
 }
 
-RONDO_DEVICE_TEST_IF(a_tag_that_is_no_longer_true_gives_way_to_the_frames_colour, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_tag_that_is_no_longer_true_gives_way_to_the_frames_colour, has_ffmpeg) {
     const VideoFolder folder;
     write_noise_file(device, folder.path("out.mp4"), small_format,
                      {.matrix = AVCOL_SPC_UNSPECIFIED, .range = AVCOL_RANGE_JPEG});
     BOOST_TEST(folder.probe("out.mp4", "stream=color_range,color_space") == "tv,bt709\n");
 }
 
-RONDO_DEVICE_TEST_IF(hdr_tags_are_in_the_bitstream, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(hdr_tags_are_in_the_bitstream, has_ffmpeg) {
     const VideoFolder folder;
     const FrameFormat format{PixelFormat::yuv420p10, 64, 64, {.matrix = rondo::video::ColourMatrix::bt2020}};
     BOOST_TEST(write_noise_file(device, folder.path("out.mp4"), format, hdr_properties()) == "");
@@ -140,7 +140,7 @@ RONDO_DEVICE_TEST_IF(hdr_tags_are_in_the_bitstream, has_ffmpeg_command) {
     BOOST_TEST(Reading(queue, folder.path("bare.hevc")).properties.back().content_light.value().MaxFALL == 400U);
 }
 
-RONDO_DEVICE_TEST_IF(orientations_come_back, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(orientations_come_back, has_ffmpeg) {
     const VideoFolder folder;
     for (const bool mirrored : {true, false}) {
         for (const double degrees : {0.0, 12.5, 180.0, 270.0, 90.0}) {
@@ -156,7 +156,7 @@ RONDO_DEVICE_TEST_IF(orientations_come_back, has_ffmpeg_command) {
                         "orientation"));
 }
 
-RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_nothing, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_nothing, has_ffmpeg) {
     const std::tuple<const char*, FrameFormat, const char*> cases[] = {
         {"odd.mp4", {PixelFormat::yuv420p, 33, 17}, "h264,33,17,yuv444p,3"},
         {"odd.webm", {PixelFormat::yuv420p, 33, 17}, "vp9,33,17,yuv420p,3"},
@@ -184,7 +184,7 @@ RONDO_DEVICE_TEST(lossless_files_give_every_sample_back) {
     for (const rondo::video::PixelInfo& info : rondo::video::pixel_formats()) {
         // NUT has no name for these.
         if (info.shift != 0 || info.format == PixelFormat::p016 || info.sample_bytes == 4 ||
-            info.sample == rondo::video::SampleType::half)
+            info.sample == rondo::video::SampleType::float16)
             continue;
         const FrameFormat format{info.format, 35, 19};
         const std::uint64_t copied = device.counters().host_copied_bytes;
@@ -196,7 +196,7 @@ RONDO_DEVICE_TEST(lossless_files_give_every_sample_back) {
     }
 }
 
-RONDO_DEVICE_TEST_IF(rgb_is_converted_under_the_matrix_that_is_stored, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(rgb_is_converted_under_the_matrix_that_is_stored, has_ffmpeg) {
     const VideoFolder folder;
     std::vector<std::uint8_t> red;
     for (int i = 0; i < 1280 * 2; ++i) red.insert(red.end(), {255, 0, 0});
@@ -210,7 +210,7 @@ RONDO_DEVICE_TEST_IF(rgb_is_converted_under_the_matrix_that_is_stored, has_ffmpe
                 std::string(2560, 63) + std::string(2560, 102) + std::string(2560, '\xF0')));
 }
 
-RONDO_DEVICE_TEST_IF(a_change_of_size_is_scaled_to_the_first, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(a_change_of_size_is_scaled_to_the_first, has_ffmpeg) {
     const VideoFolder folder;
     Writer writer(device, folder.path("out.mkv"), {.encoder = "ffv1"});
     std::uint8_t value = 0;
@@ -225,7 +225,7 @@ RONDO_DEVICE_TEST_IF(a_change_of_size_is_scaled_to_the_first, has_ffmpeg_command
     BOOST_TEST(mentions(notes_of(writer), "33x17 nv12"));
 }
 
-RONDO_DEVICE_TEST_IF(other_streams_are_carried_over_or_named, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(other_streams_are_carried_over_or_named, has_ffmpeg) {
     const VideoFolder folder;
     folder.write("chapters",
                  ";FFMETADATA1\ntitle=Holiday\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=200\ntitle=Beach\n");
@@ -268,7 +268,7 @@ RONDO_DEVICE_TEST(the_path_changes_only_in_finish) {
     BOOST_TEST((Reading(queue, folder.path("old.nut")).frames == before.frames));
 }
 
-RONDO_DEVICE_TEST_IF(what_cannot_be_written_is_refused_with_the_cause, has_ffmpeg_command) {
+RONDO_DEVICE_TEST_IF(what_cannot_be_written_is_refused_with_the_cause, has_ffmpeg) {
     const VideoFolder folder;
     const auto writing = [&](const char* name, const WriterOptions& options = {}, const Properties& properties = {}) {
         return [=, this, &folder] { write_noise_file(device, folder.path(name), small_format, properties, options); };

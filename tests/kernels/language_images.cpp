@@ -84,21 +84,21 @@ RONDO_DEVICE_TEST_IF(language_samplers_address_and_filter, samples_images) {
     queue.write(std::vector<Vec<float, 4>>{{8}, {16}, {24}, {32}}, row);
     const auto check = [&](Sampler sampler, const std::vector<float>& expected) {
         std::vector<float> xs = {-1.25F, 0.25F, 1.75F, 4.25F};
-        for (float& x : xs) x /= sampler.coordinates == Coordinates::normalized ? 4.F : 1.F;
+        for (float& x : xs) x /= sampler.coordinates == Coordinates::normalised ? 4.F : 1.F;
         const Buffer<float> out(device, xs.size());
         queue.launch(sample, {xs.size()}, row, sampler, to_device(xs), out);
         BOOST_TEST(to_host(out) == expected, boost::test_tools::per_element());
     };
-    for (const Coordinates coordinates : {Coordinates::texels, Coordinates::normalized}) {
+    for (const Coordinates coordinates : {Coordinates::texels, Coordinates::normalised}) {
         check({Filter::nearest, Addressing::clamp_to_edge, coordinates}, {8, 8, 16, 32});
         check({Filter::linear, Addressing::clamp_to_edge, coordinates}, {8, 8, 18, 32});
         check({Filter::nearest, Addressing::clamp, coordinates}, {0, 8, 16, 0});
         check({Filter::linear, Addressing::clamp, coordinates}, {0, 6, 18, 8});
     }
-    check({Filter::nearest, Addressing::repeat, Coordinates::normalized}, {24, 8, 16, 8});
-    check({Filter::linear, Addressing::repeat, Coordinates::normalized}, {26, 14, 18, 14});
-    check({Filter::nearest, Addressing::mirrored_repeat, Coordinates::normalized}, {16, 8, 16, 32});
-    check({Filter::linear, Addressing::mirrored_repeat, Coordinates::normalized}, {14, 8, 18, 32});
+    check({Filter::nearest, Addressing::repeat, Coordinates::normalised}, {24, 8, 16, 8});
+    check({Filter::linear, Addressing::repeat, Coordinates::normalised}, {26, 14, 18, 14});
+    check({Filter::nearest, Addressing::mirrored_repeat, Coordinates::normalised}, {16, 8, 16, 32});
+    check({Filter::linear, Addressing::mirrored_repeat, Coordinates::normalised}, {14, 8, 18, 32});
 }
 
 RONDO_DEVICE_TEST_IF(language_image_arrays_round_and_clamp_the_layer, samples_images) {

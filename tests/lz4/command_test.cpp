@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "lz4/samples.hpp"
+#include "support/clips.hpp"
 #include "support/work_folder.hpp"
 
 using namespace rondo::test;
@@ -44,8 +45,7 @@ std::string lz4_command_present(const rondo::DeviceInfo& info) {
 }
 
 std::string lz4_command_and_clips(const rondo::DeviceInfo& info) {
-    if (std::getenv("RONDO_CLIPS_DIR") == nullptr) return "RONDO_CLIPS_DIR does not name the folder of clips";
-    if (WorkFolder().run("command -v ffmpeg").status != 0) return "FFmpeg is not installed";
+    if (std::string reason = rondo::test::has_clips_and_ffmpeg(info); !reason.empty()) return reason;
     return lz4_command_present(info);
 }
 
@@ -74,7 +74,7 @@ RONDO_DEVICE_TEST_IF(agrees_with_the_lz4_command, lz4_command_present) {
 
 RONDO_DEVICE_TEST_IF(real_frames_agree_with_the_lz4_command, lz4_command_and_clips) {
     const Lz4Folder folder(device);
-    const auto clip = std::filesystem::absolute(std::getenv("RONDO_CLIPS_DIR")) / "car-detection.mp4";
+    const auto clip = clip_path("car-detection.mp4");
     folder.succeeds(fmt::format("ffmpeg -v error -i {} -frames:v 4 -f rawvideo frames", shell_word(clip.string())));
     folder.succeeds("rondo lz4 frames ours && lz4 -dc ours | cmp - frames");
     folder.succeeds("lz4 -q -1 -B4 frames theirs && rondo lz4 -d theirs - | cmp - frames");

@@ -106,7 +106,7 @@ RONDO_DEVICE_TEST_IF(a_programs_own_cuda_objects_are_wrapped, is_cuda) {
 
 RONDO_DEVICE_TEST_IF(a_cuda_array_goes_out_and_comes_in, is_cuda) {
     const Image image = Image::array(device, {ChannelType::uint8, 4}, {3}, 4);
-    const Image wrapped = cuda::wrap_array(device, cuda::array(image), cuda::IntegerChannels::normalized);
+    const Image wrapped = cuda::wrap_array(device, cuda::array(image), cuda::IntegerChannels::normalised);
     BOOST_TEST((wrapped.format() == ImageFormat{ChannelType::unorm8, 4}));
     BOOST_TEST((wrapped.shape() == image.shape() && wrapped.extent() == image.extent()));
     std::vector<int> texels(12);

@@ -116,7 +116,7 @@ private:
         // In the order of Addressing.
         constexpr std::array<cl_addressing_mode, 5> modes = {
             CL_ADDRESS_NONE, CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT};
-        const cl_bool normalized = sampler.coordinates == Coordinates::normalized ? CL_TRUE : CL_FALSE;
+        const cl_bool normalized = sampler.coordinates == Coordinates::normalised ? CL_TRUE : CL_FALSE;
         const cl_filter_mode filter = sampler.filter == Filter::linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
         return create_object("clCreateSampler", clReleaseSampler, clCreateSampler, context_.get(), normalized,
                              modes.at(static_cast<std::size_t>(sampler.addressing)), filter);

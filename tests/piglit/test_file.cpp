@@ -74,7 +74,7 @@ Sampler read_sampler(const Words& words) {
                                      {"REPEAT", repeat},
                                      {"MIRRORED_REPEAT", mirrored_repeat}}),
             named_value<Coordinates>(words, "normalized_coords",
-                                     {{"0", Coordinates::texels}, {"1", Coordinates::normalized}})};
+                                     {{"0", Coordinates::texels}, {"1", Coordinates::normalised}})};
 }
 
 void read_image_properties(const Words& words, TestArgument& argument) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "support/clips.hpp"
 #include "support/device_test.hpp"
 #include "support/work_folder.hpp"
 
@@ -52,16 +53,10 @@ void check_refusal(const CommandResult& result, const std::string& cause) {
     BOOST_TEST(result.err.find(cause) != std::string::npos, "'" << result.err << "' lacks '" << cause << "'");
 }
 
-std::string clips_and_ffmpeg(const DeviceInfo&) {
-    const char* clips = std::getenv("RONDO_CLIPS_DIR");
-    if (clips == nullptr || *clips == '\0') return "RONDO_CLIPS_DIR does not name the folder of clips";
-    return unless(WorkFolder().run("command -v ffmpeg").status == 0, "FFmpeg is not installed");
-}
-
 std::string clips_and_big_tests(const DeviceInfo& info) {
     const char* big = std::getenv("RONDO_BIG_TESTS");
     if (big == nullptr || std::string(big) != "1") return "whole clips take minutes: set RONDO_BIG_TESTS=1";
-    return clips_and_ffmpeg(info);
+    return has_clips_and_ffmpeg(info);
 }
 
 struct Clip {
@@ -80,7 +75,7 @@ const std::vector<Clip> clips{{"bear-vp9-odd-dimensions.webm", "", 4},
 void check_against_tmix(const Device& device, const Clip& clip, const std::string& length,
                         const std::vector<int>& depths) {
     const WorkFolder folder;
-    const auto path = std::filesystem::absolute(std::getenv("RONDO_CLIPS_DIR")) / clip.name;
+    const auto path = clip_path(clip.name);
     const CommandResult decoded = folder.run(fmt::format("ffmpeg -v error -i {} -vsync passthrough {} {} in.y4m",
                                                          shell_word(path.string()), clip.conversion, length));
     BOOST_TEST_REQUIRE(decoded.status == 0, decoded.err);
@@ -178,7 +173,7 @@ BOOST_AUTO_TEST_CASE(a_refused_run_leaves_the_output_alone) {
     BOOST_TEST(folder.read("out.y4m") == "earlier");
 }
 
-RONDO_DEVICE_TEST_IF(the_start_of_each_clip_equals_tmix, clips_and_ffmpeg) {
+RONDO_DEVICE_TEST_IF(the_start_of_each_clip_equals_tmix, has_clips_and_ffmpeg) {
     for (const Clip& clip : clips) check_against_tmix(device, clip, "-frames:v 10", {clip.quick_depth});
 }
 

@@ -203,7 +203,7 @@ RONDO_DEVICE_TEST(misuse_of_a_ring_is_refused) {
 RONDO_DEVICE_TEST(a_frame_may_come_in_several_transfers) {
     Ring<int> ring(queue, 2, 2, {.spare = 0});
     const auto push_pair = [&](int first, int second) {
-        ring.push_with([&](const Queue& uploads, const Buffer<int>& slot) {
+        ring.upload_with([&](const Queue& uploads, const Buffer<int>& slot) {
             uploads.write(std::vector{first}, slot);
             if (second == 0) throw CorruptData("half a frame");
             uploads.fill(slot.slice(1, 1), second);

@@ -26,7 +26,7 @@ std::vector<std::uint8_t> random_frame_bytes(const video::FrameFormat& format, s
             case video::SampleType::uint16:
                 store(static_cast<std::uint16_t>(code >> (16 - info.bits) << info.shift));
                 break;
-            case video::SampleType::half:
+            case video::SampleType::float16:
                 store(half(unit));
                 break;
             case video::SampleType::float32:

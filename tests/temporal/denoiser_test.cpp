@@ -213,7 +213,7 @@ RONDO_DEVICE_TEST(what_cannot_be_denoised_is_refused) {
 }
 
 // The peers' settings are the best that scripts/compare-denoisers finds for this clip.
-RONDO_DEVICE_TEST_IF(it_beats_ffmpegs_denoisers_on_a_real_clip, has_clips) {
+RONDO_DEVICE_TEST_IF(it_beats_ffmpegs_denoisers_on_a_real_clip, has_clips_and_ffmpeg) {
     const Video clean = read_clip("bear-vp9-odd-dimensions.webm", "null", 30, {PixelFormat::yuv420p, 161, 121});
     BOOST_TEST(host_psnr(denoised(queue, clean), clean) > 48);
     const auto check = [&](double sigma, std::initializer_list<const char*> peers) {

@@ -177,7 +177,7 @@ RONDO_DEVICE_TEST(a_histogram_matches_the_host) {
             for (std::size_t c = 0; c < info.component_count; ++c) {
                 const Samples samples = samples_of(format, bytes, c);
                 BOOST_TEST(histogram(queue, in.frame(), c) == host_histogram(samples, values, values));
-                histogram_into(queue, in.frame(), c, few);
+                histogram_into(queue, in.frame(), few, c);
                 BOOST_TEST(to_host(few) == host_histogram(samples, few.size(), values));
             }
         }
@@ -198,10 +198,10 @@ RONDO_DEVICE_TEST(what_cannot_be_measured_is_refused) {
     BOOST_TEST(refused([&] { return histogram(queue, floats); }, {"not integers"}));
     BOOST_TEST(refused([&] { return histogram(queue, frame, 3); }, {"no component 3"}));
     for (const std::size_t bins : {0, 3, 512}) {
-        BOOST_TEST(refused([&] { histogram_into(queue, frame, 0, {device, bins}); }, {"power of two up to 256"}));
+        BOOST_TEST(refused([&] { histogram_into(queue, frame, {device, bins}); }, {"power of two up to 256"}));
     }
     const auto inside = frame.plane(0).bytes.slice(0, 64).as<std::uint32_t>();
-    BOOST_TEST(refused([&] { histogram_into(queue, frame, 0, inside); }, {"overlap"}));
+    BOOST_TEST(refused([&] { histogram_into(queue, frame, inside); }, {"overlap"}));
 }
 
 RONDO_DEVICE_TEST_IF(psnr_and_ssim_agree_with_ffmpegs, has_ffmpeg) {
@@ -211,7 +211,7 @@ RONDO_DEVICE_TEST_IF(psnr_and_ssim_agree_with_ffmpegs, has_ffmpeg) {
     }
 }
 
-RONDO_DEVICE_TEST_IF(they_agree_with_ffmpegs_on_real_clips, has_clips) {
+RONDO_DEVICE_TEST_IF(they_agree_with_ffmpegs_on_real_clips, has_clips_and_ffmpeg) {
     check_measures_against_ffmpeg(queue, read_clip("cockatoo.mp4", "null", 2, {PixelFormat::yuv444p, 1280, 720}));
     check_measures_against_ffmpeg(
         queue, read_clip("hdr10-video-with-sdr-container.mp4", "null", 2, {PixelFormat::yuv420p10, 1920, 1080}));

@@ -119,7 +119,7 @@ RONDO_DEVICE_TEST(what_cannot_be_scored_is_refused) {
         {"not integers"}));
 }
 
-RONDO_DEVICE_TEST_IF(the_joins_of_real_clips_are_the_only_cuts, has_clips) {
+RONDO_DEVICE_TEST_IF(the_joins_of_real_clips_are_the_only_cuts, has_clips_and_ffmpeg) {
     struct Shot {
         const char* clip;
         int first;

@@ -165,7 +165,7 @@ RONDO_DEVICE_TEST_IF(the_mean_and_median_equal_ffmpegs, has_ffmpeg) {
     check_against_ffmpeg(queue, random_video({PixelFormat::yuv444p16, 32, 8}, 20, 2), {4, 14}, 8);
 }
 
-RONDO_DEVICE_TEST_IF(they_equal_ffmpegs_on_real_clips, has_clips) {
+RONDO_DEVICE_TEST_IF(they_equal_ffmpegs_on_real_clips, has_clips_and_ffmpeg) {
     check_against_ffmpeg(queue, read_clip("car-detection.mp4", "null", 7, {PixelFormat::yuv420p, 768, 432}), {4}, 2);
     check_against_ffmpeg(
         queue, read_clip("hdr10-video-with-sdr-container.mp4", "crop=320:180", 6, {PixelFormat::yuv420p10, 320, 180}),

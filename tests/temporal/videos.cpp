@@ -48,11 +48,11 @@ void put_sample(std::uint8_t* bytes, T value) {
 double read_value(const PixelInfo& info, const std::uint8_t* bytes) {
     if (info.sample == SampleType::uint8) return *bytes;
     if (info.sample == SampleType::uint16) return sample_at<std::uint16_t>(bytes) >> info.shift;
-    return info.sample == SampleType::half ? static_cast<float>(sample_at<half>(bytes)) : sample_at<float>(bytes);
+    return info.sample == SampleType::float16 ? static_cast<float>(sample_at<half>(bytes)) : sample_at<float>(bytes);
 }
 
 void write_value(const PixelInfo& info, std::uint8_t* bytes, double value) {
-    if (info.sample == SampleType::half) {
+    if (info.sample == SampleType::float16) {
         put_sample(bytes, half(static_cast<float>(value)));
     } else if (info.sample == SampleType::float32) {
         put_sample(bytes, static_cast<float>(value));
@@ -236,15 +236,6 @@ std::uint32_t checksum(const Video& video) {
     return crc.checksum();
 }
 
-std::string has_ffmpeg(const DeviceInfo&) {
-    return unless(WorkFolder().run("command -v ffmpeg").status == 0, "FFmpeg is not installed");
-}
-
-std::string has_clips(const DeviceInfo& info) {
-    const char* clips = std::getenv("RONDO_CLIPS_DIR");
-    return clips == nullptr || *clips == '\0' ? "RONDO_CLIPS_DIR does not name the folder of clips" : has_ffmpeg(info);
-}
-
 std::string raw_input(const WorkFolder& folder, const std::string& name, const Video& video) {
     std::string bytes;
     for (const Bytes& frame : video.frames) bytes.append(frame.begin(), frame.end());
@@ -259,7 +250,7 @@ Video through_ffmpeg(const Video& video, const std::string& filters) {
 }
 
 Video read_clip(const std::string& name, const std::string& filters, std::size_t frames, const FrameFormat& format) {
-    const auto path = std::filesystem::absolute(std::getenv("RONDO_CLIPS_DIR")) / name;
+    const auto path = clip_path(name);
     return run_ffmpeg(
         WorkFolder(),
         fmt::format("-noautorotate -i {} -vf {} -frames:v {}", shell_word(path.string()), shell_word(filters), frames),

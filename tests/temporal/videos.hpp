@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rondo/video.hpp"
+#include "support/clips.hpp"
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
 #include "support/work_folder.hpp"
@@ -75,9 +76,6 @@ double host_psnr(const Video& a, const Video& b);
 std::uint32_t checksum(const Video& video);
 
 // FFmpeg as the oracle.
-
-std::string has_ffmpeg(const DeviceInfo&);
-std::string has_clips(const DeviceInfo&);
 
 /// The options that read `video`, which is written to the file `name`.
 std::string raw_input(const WorkFolder& folder, const std::string& name, const Video& video);

@@ -73,7 +73,7 @@ boost::test_tools::assertion_result matches_reference(const reference::Recipe& r
         // Rounding takes half a code value.
         double tolerance = info.bits == 16 ? 1 : 0.52;
         if (info.sample == video::SampleType::float32) tolerance = 2e-5 * (1 + std::abs(expected[i]));
-        if (info.sample == video::SampleType::half) tolerance = 2e-5 + std::abs(expected[i]) / 2000;
+        if (info.sample == video::SampleType::float16) tolerance = 2e-5 + std::abs(expected[i]) / 2000;
         if (std::abs(found[i] - expected[i]) <= tolerance) continue;
         matches = false;
         matches.message() << "from " << to_string(format) << " to " << to_string(made) << ", sample " << i << " is "

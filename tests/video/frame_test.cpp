@@ -137,6 +137,8 @@ RONDO_DEVICE_TEST(frames_that_do_not_match_are_refused) {
     const FrameFormat grey{PixelFormat::grey16, 4, 2};
     BOOST_TEST(refused([&] { DeviceFrame(grey, {{memory.slice(1, 99), 8}}); }, {"multiples of 2"}));
     BOOST_TEST(refused([&] { DeviceFrame(grey, {{memory, -8}}); }, {"negative"}));
+    const DeviceFrame same_chroma(format, {allocate_frame(device, format).plane(0), frame.plane(1)});
+    BOOST_TEST(refused([&] { copy(queue, frame, same_chroma); }, {"video::copy", "overlaps"}));
     BOOST_TEST(frame_to_host(queue, frame_to_device(queue, {PixelFormat::nv12, 0, 8}, {})).empty());
 }
 

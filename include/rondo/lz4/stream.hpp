@@ -30,7 +30,7 @@ using Sink = std::function<void(std::span<const std::uint8_t>)>;
 // What these are given must outlive them. A stream that fails is an Error.
 
 RONDO_API Source source_from(std::span<const std::uint8_t> bytes);
-/// From the stream's position to its end. The size is known if the stream can seek.
+/// From the stream's position to its end. The frame states the size if the stream can seek, or is short.
 RONDO_API Source source_from(std::istream& stream);
 /// Appends.
 RONDO_API Sink sink_to(std::vector<std::uint8_t>& bytes);

@@ -19,6 +19,7 @@
 
 namespace rondo::video {
 
+/// Not API.
 namespace fusion {
 class State;
 struct Stage;

@@ -20,7 +20,8 @@ enum class ChromaSiting : std::uint8_t {
     bottom,
 };
 
-/// What a frame's samples mean. RGB is always of full range, and only YUV has a siting.
+/// What a frame's samples mean. RGB is always of full range: its colour is only what a Chain converts it to unless told
+/// another.
 struct Colour {
     ColourMatrix matrix = ColourMatrix::bt709;
     ColourRange range = ColourRange::limited;

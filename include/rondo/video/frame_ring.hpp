@@ -15,7 +15,7 @@ namespace rondo::video {
 /// time.
 ///
 ///     FrameRing ring(queue, WindowShape::centred(2));
-///     while (read(frame, time)) {
+///     for (HostFrame frame; read(frame = HostFrame(layout, pool.acquire()), time);) {
 ///         for (const FrameWindow& window : ring.push(frame, time)) median(window, out);
 ///     }
 ///     for (const FrameWindow& window : ring.flush()) median(window, out);

@@ -29,7 +29,7 @@ struct RONDO_API WindowShape {
     friend bool operator==(const WindowShape&, const WindowShape&) = default;
 };
 
-/// Where a window's frames lie in `FrameWindow::frames()`. In a kernel it is the `WindowIndex` of
+/// Where a window's frames lie in `FrameWindow::frames()`. In a kernel it is the `RondoWindowIndex` of
 /// `<rondo/frame_window.cl>`.
 struct WindowIndex {
     std::uint64_t stride = 0;  ///< Bytes from one slot to the next.

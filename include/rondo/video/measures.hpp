@@ -31,7 +31,7 @@ RONDO_API Measure ssim(const Queue& queue, const ConstDeviceFrame& a, const Cons
 RONDO_API std::vector<std::uint32_t> histogram(const Queue& queue, const ConstDeviceFrame& frame,
                                                std::size_t component = 0);
 /// The same into `counts`, without waiting. Its size, a power of two up to 2^bits, is the number of equal bins.
-RONDO_API void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, std::size_t component,
-                              const Buffer<std::uint32_t>& counts);
+RONDO_API void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, const Buffer<std::uint32_t>& counts,
+                              std::size_t component = 0);
 
 }  // namespace rondo::video

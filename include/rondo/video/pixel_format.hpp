@@ -43,7 +43,7 @@ enum class PixelFormat : std::uint8_t {
 
 enum class ColourModel : std::uint8_t { yuv, grey, rgb };
 
-enum class SampleType : std::uint8_t { uint8, uint16, half, float32 };
+enum class SampleType : std::uint8_t { uint8, uint16, float16, float32 };
 
 /// Where one component lies: sample `offset + x * step` of a row of `plane`.
 struct Component {

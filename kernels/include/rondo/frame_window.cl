@@ -8,10 +8,10 @@ typedef struct {
     uint present;
     int earliest;  // the offsets of the first and last frames that are no repeats
     int latest;
-} WindowIndex;
+} RondoWindowIndex;
 
 // The byte at which a frame starts. `offset` counts frames from the present one, and is negative for the past.
-static inline size_t window_frame_start(WindowIndex index, int offset) {
+static inline size_t rondo_window_offset(RondoWindowIndex index, int offset) {
     const int slots = index.slots;
     const int slot = (int)index.present + clamp(offset, index.earliest, index.latest);
     return (slot < 0 ? slot + slots : slot >= slots ? slot - slots : slot) * index.stride;

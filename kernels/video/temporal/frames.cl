@@ -14,14 +14,14 @@
 #define FRAME(name) FRAME_OF(uchar, name)
 #define CONST_FRAME(name) FRAME_OF(const uchar, name)
 #define WINDOW(name)                                                                                            \
-    global const uchar *restrict name##_frames, WindowIndex name##_index, ulong name##_0, ulong name##_pitch_0, \
+    global const uchar *restrict name##_frames, RondoWindowIndex name##_index, ulong name##_0, ulong name##_pitch_0, \
         ulong name##_1, ulong name##_pitch_1, ulong name##_2, ulong name##_pitch_2
 
 #define OF_PLANE(name, plane) ((plane) == 0 ? name##_0 : (plane) == 1 ? name##_1 : name##_2)
 #define PITCH(name, plane) OF_PLANE(name##_pitch, plane)
 // A frame's row, as a pointer; a window's, as bytes from the start of any of its frames.
 #define ROW(name, plane, y) (OF_PLANE(name, plane) + (y)*PITCH(name, plane))
-#define WINDOW_FRAME(name, offset) (name##_frames + window_frame_start(name##_index, offset))
+#define WINDOW_FRAME(name, offset) (name##_frames + rondo_window_offset(name##_index, offset))
 
 typedef struct {
     int plane;

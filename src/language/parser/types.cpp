@@ -7,6 +7,8 @@
 #include <bit>
 #include <utility>
 
+#include "core/rounding.hpp"
+
 namespace rondo::language {
 namespace {
 
@@ -17,7 +19,7 @@ constexpr std::array<std::string_view, 6> image_names = {"image1d_t",       "ima
 constexpr std::size_t pointer_size = 8;
 
 std::size_t padded_to(std::size_t size, std::size_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
+    return round_up(size, alignment);
 }
 
 std::optional<Type> number_type(std::string_view name) {

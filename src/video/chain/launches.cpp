@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 #include <utility>
 
+#include "core/rounding.hpp"
 #include "rondo/vec.hpp"
 
 namespace rondo::video::fusion {
@@ -18,7 +19,7 @@ using Arguments = boost::container::small_vector<Argument, 16>;
 std::size_t intermediate_pitch(const Structure& structure, const PassPlan& pass) {
     constexpr std::size_t alignment = 64;
     const std::size_t bytes = pass.result.width * structure.target.component_count * sizeof(float);
-    return (bytes + alignment - 1) / alignment * alignment;
+    return round_up(bytes, alignment);
 }
 
 std::size_t intermediate_bytes(const Structure& structure, const PassPlan& pass) {

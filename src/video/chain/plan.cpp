@@ -6,6 +6,7 @@
 #include <limits>
 #include <optional>
 
+#include "core/rounding.hpp"
 #include "video/chain/colours.hpp"
 #include "video/chain/job.hpp"
 #include "video/chain/taps.hpp"
@@ -18,10 +19,6 @@ using Samplings = std::array<Sampling, 2>;
 
 std::int32_t to_word(std::size_t value) {
     return static_cast<std::int32_t>(value);
-}
-
-std::size_t parts_of(std::size_t total, std::size_t each) {
-    return (total + each - 1) / each;
 }
 
 template <std::size_t Count>
@@ -110,7 +107,7 @@ public:
         std::size_t tiles_down = 0;
         for (std::size_t grid = 0; grid < structure_.grid_count(); ++grid) {
             const GridJob& made = job.grids[grid] = make_grid(grid);
-            tiles_across = std::max(tiles_across, parts_of(made.width, made.tile_width));
+            tiles_across = std::max(tiles_across, divide_up(made.width, made.tile_width));
             tiles_down += static_cast<std::size_t>(made.tile_rows);
         }
         std::memcpy(words_.data(), &job, sizeof(job));
@@ -132,7 +129,7 @@ private:
     AxisJob append_table(const TapTable& table) {
         const std::size_t first_taps = words_.size();
         append(table.first);
-        const std::size_t weights = parts_of(words_.size(), 4);
+        const std::size_t weights = divide_up(words_.size(), 4);
         words_.resize(4 * weights);
         append(table.weights);
         return {to_word(first_taps), to_word(weights), to_word(table.taps)};
@@ -166,7 +163,7 @@ private:
         GridJob job;
         job.width = to_word(x.count(paths_[0].size));
         job.height = to_word(y.count(paths_[1].size));
-        job.tile_rows = to_word(parts_of(job.height, tile_rows));
+        job.tile_rows = to_word(divide_up(job.height, tile_rows));
         const AxisCrop columns = picture_samples(paths_[0], x);
         const AxisCrop rows = picture_samples(paths_[1], y);
         job.left = to_word(columns.first);
@@ -212,15 +209,15 @@ private:
         for (std::size_t plane = 0; plane < structure_.source.plane_count; ++plane) {
             if (!structure_.needs_plane(grid, plane)) continue;
             if (structure_.method == Method::gather) {
-                tile_cost += parts_of(width, shape_.lanes) * overhead;
+                tile_cost += divide_up(width, shape_.lanes) * overhead;
                 continue;
             }
             const std::size_t index = structure_.filter_of(plane);
             const std::size_t span = widest_span(across[index], structure_.step_of(plane), width);
             if (span > span_columns) return std::nullopt;
-            tile_cost += parts_of(span, run_length * shape_.lanes) * (job.filters[index].down.taps + overhead);
+            tile_cost += divide_up(span, run_length * shape_.lanes) * (job.filters[index].down.taps + overhead);
         }
-        return tile_cost * std::max(parts_of(job.width, width) * job.tile_rows, shape_.resident_groups);
+        return tile_cost * std::max(divide_up(job.width, width) * job.tile_rows, shape_.resident_groups);
     }
 
     std::size_t best_tile_width(std::size_t grid, const GridJob& job, const std::array<TapTable, 2>& across) const {

@@ -4,41 +4,17 @@
 #include <boost/container/small_vector.hpp>
 
 #include "core/refuse.hpp"
+#include "library/checks.hpp"
 #include "rondo/video/chain.hpp"
 #include "video/chain/launches.hpp"
 #include "video/format_checks.hpp"
+#include "video/overlap.hpp"
 
 namespace rondo::video {
 
 namespace {
 
 using Batch = boost::container::small_vector<fusion::BatchFrame, 16>;
-
-/// The rows of two parts of one frame may alternate in memory, and still share no byte.
-template <class Bytes>
-bool planes_overlap(const Frame<Bytes>& frame, std::size_t plane, const DeviceFrame& output, std::size_t output_plane) {
-    const Plane<Bytes>& a = frame.planes()[plane];
-    const Plane<Buffer<std::uint8_t>>& b = output.planes()[output_plane];
-    if (!a.bytes.overlaps(b.bytes)) return false;
-    const detail::DeviceSpan& first = detail::device_span(a.bytes);
-    const detail::DeviceSpan& second = detail::device_span(b.bytes);
-    if (a.pitch != b.pitch || first.memory != second.memory) return true;
-    const std::size_t pitch = magnitude(a.pitch);
-    const std::size_t column = (second.offset % pitch + pitch - first.offset % pitch) % pitch;
-    return column < frame.format().row_bytes(plane) || pitch - column < output.format().row_bytes(output_plane);
-}
-
-template <class Bytes>
-bool frames_overlap(const Frame<Bytes>& frame, const DeviceFrame& output) {
-    const std::size_t planes = frame.planes().size();
-    const std::size_t output_planes = output.planes().size();
-    for (std::size_t i = 0; i < planes; ++i) {
-        for (std::size_t j = 0; j < output_planes; ++j) {
-            if (planes_overlap(frame, i, output, j)) return true;
-        }
-    }
-    return false;
-}
 
 void check_tables(fusion::Parameters parameters, const Buffer<std::uint8_t>& written) {
     for (const detail::OpParameter& parameter : parameters) {
@@ -55,21 +31,8 @@ void check_output(fusion::Parameters parameters, const FrameFormat& input, const
         detail::refuse("Chain::run: it makes {} of {}, but the output is {}; allocate one of output_format",
                        to_string(made), to_string(input), to_string(output.format()));
     }
-    const auto planes = output.planes();
-    for (std::size_t i = 0; i < planes.size(); ++i) {
-        check_tables(parameters, planes[i].bytes);
-        for (std::size_t j = 0; j < i; ++j) {
-            if (planes_overlap(output, j, output, i)) {
-                detail::refuse("Chain::run: planes {} and {} of the output overlap; give each its own bytes", j, i);
-            }
-        }
-    }
-}
-
-void check_device(const Queue& queue, const char* role, const Buffer<const std::uint8_t>& bytes) {
-    if (!bytes.empty() && bytes.device() != queue.device()) {
-        detail::refuse("Chain::run: the {} is on another device than the queue; move it there with copy_between", role);
-    }
+    for (const auto& plane : output.planes()) check_tables(parameters, plane.bytes);
+    check_planes_apart("Chain::run", output);
 }
 
 /// With no outputs yet.
@@ -82,7 +45,7 @@ Batch plan_batch(const Queue& queue, fusion::DeviceCache& cache, FrameList input
                 "Chain::run: a batch has one pixel format, but frame 0 is {} and frame {} is {}; run them apart",
                 to_string(batch.front().input.format()), i, to_string(input.format()));
         }
-        check_device(queue, "input", input.plane(0).bytes);
+        library::check_device("Chain::run", queue, "the input", input.plane(0).bytes);
         batch.push_back({cache.plan(input.format()), std::move(input), {}});
     }
     return batch;
@@ -123,9 +86,9 @@ void Chain::run(const Queue& queue, const ConstDeviceFrame& input, const DeviceF
     const std::shared_ptr<const fusion::Plan> plan = cache.plan(input.format());
     check_output(parameters_, input.format(), plan->output, output);
     if (output.empty()) return;
-    check_device(queue, "input", input.plane(0).bytes);
-    check_device(queue, "output", output.plane(0).bytes);
-    if (frames_overlap(input, output)) {
+    library::check_device("Chain::run", queue, "the input", input.plane(0).bytes);
+    library::check_device("Chain::run", queue, "the output", output.plane(0).bytes);
+    if (overlap(input, output)) {
         detail::refuse(
             "Chain::run: the input and the output overlap; a chain cannot work in place, so give it another frame");
     }
@@ -141,12 +104,12 @@ void Chain::run(const Queue& queue, FrameList inputs, std::span<const DeviceFram
     Batch batch = plan_batch(queue, cache, inputs);
     for (std::size_t i = 0; i < batch.size(); ++i) {
         check_output(parameters_, batch[i].input.format(), batch[i].plan->output, outputs[i]);
-        check_device(queue, "output", outputs[i].plane(0).bytes);
+        library::check_device("Chain::run", queue, "the output", outputs[i].plane(0).bytes);
         for (std::size_t other = 0; other < batch.size(); ++other) {
-            if (frames_overlap(batch[other].input, outputs[i])) {
+            if (overlap(batch[other].input, outputs[i])) {
                 detail::refuse("Chain::run: input {} and output {} overlap; give the output its own bytes", other, i);
             }
-            if (other < i && frames_overlap(outputs[other], outputs[i])) {
+            if (other < i && overlap(outputs[other], outputs[i])) {
                 detail::refuse("Chain::run: outputs {} and {} overlap; give each its own bytes", other, i);
             }
         }
@@ -174,7 +137,7 @@ void Chain::run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<s
                        to_string(format), bytes / type.size, tensor.size() / type.size);
     }
     const Buffer<std::uint8_t> written = tensor.slice(0, bytes);
-    check_device(queue, "tensor", written);
+    library::check_device("Chain::run", queue, "the tensor", written);
     check_tables(parameters_, written);
 
     for (std::size_t i = 0; i < batch.size(); ++i) {

@@ -4,9 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include "algorithm/results.hpp"
 #include "core/refuse.hpp"
+#include "library/checks.hpp"
 #include "library/kernel_files.hpp"
+#include "library/results.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
 namespace rondo::video {
@@ -25,7 +26,7 @@ constexpr double fine_per_code_value = 256;
 Stack cells_of(const Components& components) {
     Stack cells;
     for (const Components::One& one : std::span(components.at).first(components.count)) {
-        cells.add(pieces(one.width, cell_side) + 2, pieces(one.height, cell_side) + 2);
+        cells.add(divide_up(one.width, cell_side) + 2, divide_up(one.height, cell_side) + 2);
     }
     return cells;
 }
@@ -76,7 +77,7 @@ public:
 
     std::vector<double> sigmas() const {
         std::array<std::int32_t, noise_estimates> estimates{};
-        algorithm::read_result(queue_, sigmas_.as<std::byte>(), estimates.data());
+        library::read_result(queue_, sigmas_.as<std::byte>(), estimates.data());
         std::vector<double> result(components_.count);
         for (std::size_t i = 0; i < std::min<std::size_t>(result.size(), 3); ++i) {
             result[i] = std::min(estimates[2 * i], estimates[2 * i + 1]) / fine_per_code_value;
@@ -163,9 +164,7 @@ Denoiser::Denoiser(const DenoiseOptions& options) : state_(std::make_shared<Stat
 void Denoiser::run(const FrameWindow& window, const DeviceFrame& out) {
     check_integer_pixels("Denoiser::run", window.format());
     check_output("Denoiser::run", window, out);
-    if (!out.empty() && out.plane(0).bytes.device() != window.queue().device()) {
-        detail::refuse("Denoiser::run: the output is on another device than the window; allocate it on the ring's");
-    }
+    library::check_device("Denoiser::run", window.queue(), "the output", out.plane(0).bytes);
     state_->run(window, out);
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/rounding.hpp"
 #include "rondo/video/frame_window.hpp"
 
 namespace rondo::video {
@@ -13,11 +14,6 @@ namespace rondo::video {
 inline constexpr std::size_t slot_row_alignment = 64;
 /// The samples that a work-item loads at once.
 inline constexpr std::size_t run_samples = 16;
-
-/// How many pieces of `size` cover `count`.
-constexpr std::size_t pieces(std::size_t count, std::size_t size) {
-    return (count + size - 1) / size;
-}
 
 /// A frame's components, for a kernel.
 struct Components {

@@ -26,7 +26,7 @@ public:
         Store store = same_format ? *store_ : allocate(format);
         ++*turn_;
         const Busy busy(is_filling_);
-        store.ring.push_with([&](const Queue& uploads, const Buffer<std::uint8_t>& slot) {
+        store.ring.upload_with([&](const Queue& uploads, const Buffer<std::uint8_t>& slot) {
             last_push_ = fill(uploads, DeviceFrame(store.layout, slot));
         });
 
@@ -83,7 +83,7 @@ private:
     /// The last row is padded like the others, so that kernels may read whole runs of samples.
     Store allocate(const FrameFormat& format) const {
         const FrameLayout layout = FrameLayout::aligned(format, slot_row_alignment);
-        const std::size_t bytes = pieces(layout.size_bytes(), slot_row_alignment) * slot_row_alignment;
+        const std::size_t bytes = round_up(layout.size_bytes(), slot_row_alignment);
         return {layout, Ring<std::uint8_t>(queue_, shape_.size(), bytes, options_)};
     }
 

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <limits>
 
-#include "algorithm/results.hpp"
 #include "core/refuse.hpp"
+#include "library/checks.hpp"
 #include "library/kernel_files.hpp"
+#include "library/results.hpp"
 #include "video/format_checks.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
@@ -52,7 +53,7 @@ Totals totals_of(const Queue& queue, const Kernel& kernel, const Stack& items, c
     queue.launch(kernel, range, FrameArguments(totals, items, inputs...).list());
 
     std::array<std::uint32_t, 2 * Totals().size()> words{};
-    algorithm::read_result(queue, totals.template as<std::byte>(), words.data());
+    library::read_result(queue, totals.template as<std::byte>(), words.data());
     Totals result{};
     for (std::size_t i = 0; i < result.size(); ++i) {
         result[i] = static_cast<std::int64_t>(std::uint64_t{words[2 * i + 1]} << 32 | words[2 * i]);
@@ -80,7 +81,7 @@ Measure squared_errors(const char* action, const Queue& queue, const ConstDevice
     Stack items;
     for (std::size_t i = 0; i < format.plane_count(); ++i) {
         const std::size_t samples = format.row_bytes(i) / pixel_info(format.pixels).sample_bytes;
-        items.add(pieces(samples, run_samples), pieces(format.plane_height(i), rows_per_item));
+        items.add(divide_up(samples, run_samples), divide_up(format.plane_height(i), rows_per_item));
     }
     const Totals totals = totals_of(queue, measure_kernel(queue, format, "squared_errors"), items, components, a, b);
     for (std::size_t i = 0; i < errors.size(); ++i) {
@@ -135,7 +136,7 @@ Measure ssim(const Queue& queue, const ConstDeviceFrame& a, const ConstDeviceFra
             detail::refuse("video::ssim: component {} of {} has {}x{} samples, but a window needs 8x8; use psnr", i,
                            to_string(a.format()), width, height);
         }
-        items.add(pieces(ssim_windows(width), ssim_per_run), pieces(ssim_windows(height), rows_per_item));
+        items.add(divide_up(ssim_windows(width), ssim_per_run), divide_up(ssim_windows(height), rows_per_item));
     }
     const double peak = (1U << components.bits) - 1;
     const std::int64_t mean_floor = std::llround(0.01 * 0.01 * peak * peak * 64);
@@ -153,13 +154,13 @@ std::vector<std::uint32_t> histogram(const Queue& queue, const ConstDeviceFrame&
     check_histogram("video::histogram", frame.format(), component);
     std::vector<std::uint32_t> result(std::size_t{1} << pixel_info(frame.format().pixels).bits);
     const auto counts = queue.scratch<std::uint32_t>(result.size());
-    histogram_into(queue, frame, component, counts);
+    histogram_into(queue, frame, counts, component);
     queue.read(counts, result);
     return result;
 }
 
-void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, std::size_t component,
-                    const Buffer<std::uint32_t>& counts) {
+void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, const Buffer<std::uint32_t>& counts,
+                    std::size_t component) {
     check_histogram("video::histogram_into", frame.format(), component);
     const Components components(frame.format());
     const std::size_t values = std::size_t{1} << components.bits;
@@ -170,18 +171,16 @@ void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, std::size
     if (std::ranges::any_of(frame.planes(), [&](const auto& plane) { return counts.overlaps(plane.bytes); })) {
         detail::refuse("video::histogram_into: the counts overlap the frame; give them their own memory");
     }
-    if (!frame.empty() && frame.plane(0).bytes.device() != queue.device()) {
-        detail::refuse("video::histogram_into: the frame is on another device than the queue; use one of its own");
-    }
+    library::check_device("video::histogram_into", queue, "the frame", frame.plane(0).bytes);
     queue.fill(counts, 0);
     if (frame.empty()) return;
 
     // On a CPU a work-item is a group, and takes whole rows: it needs no atomic operation until it is done.
     const Components::One& samples = components.at[component];
     const bool on_cpu = queue.device().info().type == DeviceType::cpu;
-    const Range range = on_cpu ? Range(1, pieces(samples.height, 8 * rows_per_item)).in_groups_of(1, 1)
-                               : padded_range(queue.device(), pieces(samples.width, run_samples),
-                                              pieces(samples.height, rows_per_item));
+    const Range range = on_cpu ? Range(1, divide_up(samples.height, 8 * rows_per_item)).in_groups_of(1, 1)
+                               : padded_range(queue.device(), divide_up(samples.width, run_samples),
+                                              divide_up(samples.height, rows_per_item));
     const int bin_shift = components.shift + std::countr_zero(values / counts.size());
     queue.launch(measure_kernel(queue, frame.format(), "count_values"), range,
                  FrameArguments(frame, samples, bin_shift, counts, counts.size()).list());

@@ -1,8 +1,8 @@
 #include "rondo/video/scene.hpp"
 
-#include "algorithm/results.hpp"
 #include "core/refuse.hpp"
 #include "library/kernel_files.hpp"
+#include "library/results.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
 namespace rondo::video {
@@ -56,7 +56,7 @@ float scene_score(const FrameWindow& window) {
     const Buffer<float> score = window.queue().scratch<float>(1);
     queue_scene_score(window, score);
     float result = 0;
-    algorithm::read_result(window.queue(), score.as<std::byte>(), &result);
+    library::read_result(window.queue(), score.as<std::byte>(), &result);
     return result;
 }
 

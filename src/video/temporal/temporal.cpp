@@ -13,7 +13,7 @@ constexpr std::size_t max_sorted_frames = 15;
 
 Kernel sample_kernel(const Queue& queue, const FrameFormat& format, const char* name, std::size_t sorted_frames = 0) {
     const PixelInfo& info = pixel_info(format.pixels);
-    const bool floating = info.sample == SampleType::half || info.sample == SampleType::float32;
+    const bool floating = info.sample == SampleType::float16 || info.sample == SampleType::float32;
     return library::cached_file(
                queue.device(), "video/temporal/over_time.cl",
                {{"SAMPLE_BYTES", info.sample_bytes}, {"FLOATING", floating}, {"SORTED_FRAMES", sorted_frames}})
@@ -29,7 +29,7 @@ void write_samples(const Queue& queue, const Kernel& kernel, const DeviceFrame& 
     for (std::size_t i = 0; i < info.plane_count; ++i) {
         planes.add(format.row_bytes(i) / info.sample_bytes, format.plane_height(i));
     }
-    const Range range = row_range(queue.device(), pieces(planes.width, run_samples), planes.height);
+    const Range range = row_range(queue.device(), divide_up(planes.width, run_samples), planes.height);
     queue.launch(kernel, range, FrameArguments(out, planes, info.shift, inputs...).list());
 }
 

@@ -4,9 +4,9 @@
 
 #include "rondo/queue.hpp"
 
-namespace rondo::algorithm {
+namespace rondo::library {
 
 /// Waits for the small result of a call, and copies it to `to`.
 void read_result(const Queue& queue, const Buffer<const std::byte>& result, void* to);
 
-}  // namespace rondo::algorithm
+}  // namespace rondo::library

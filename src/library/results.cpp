@@ -1,11 +1,11 @@
-#include "algorithm/results.hpp"
+#include "library/results.hpp"
 
 #include <cstring>
 #include <span>
 
 #include "core/report_slots.hpp"
 
-namespace rondo::algorithm {
+namespace rondo::library {
 
 void read_result(const Queue& queue, const Buffer<const std::byte>& result, void* to) {
     if (result.size() > detail::report_slot_bytes) {
@@ -17,4 +17,4 @@ void read_result(const Queue& queue, const Buffer<const std::byte>& result, void
     std::memcpy(to, slot.data(), result.size());
 }
 
-}  // namespace rondo::algorithm
+}  // namespace rondo::library
