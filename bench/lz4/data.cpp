@@ -1,6 +1,6 @@
 #include "lz4/data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "rondo/lz4.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lz4frame.h>
 
 #include "lz4/cases.hpp"

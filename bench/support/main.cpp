@@ -1,7 +1,7 @@
 // Runs what the areas added, through Google Benchmark.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "support/raw_cuda.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nvrtc.h>
 
 #include <cstring>

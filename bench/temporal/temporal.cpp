@@ -1,6 +1,6 @@
 // Operations over time and measures, beside a device copy that moves as many bytes: the floor for each.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

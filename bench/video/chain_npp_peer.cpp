@@ -1,6 +1,6 @@
 // NPP's calls for the same jobs, on the stream and the frames of a Rondo queue.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nppi.h>
 
 #include "rondo/cuda.hpp"

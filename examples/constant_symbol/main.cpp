@@ -1,6 +1,6 @@
 // Writes the `__constant__` variable of a CUDA C++ program between launches.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <numeric>

@@ -1,6 +1,6 @@
 // Removes the noise from any video file, and keeps its timestamps, tags and sound.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

@@ -1,6 +1,6 @@
 // Compresses video frames as differences from the frame before, and gets them back exactly.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <rondo/lz4.hpp>
 #include <utility>

@@ -1,6 +1,6 @@
 // Samples float and float4 images in one, two and three dimensions with the linear filter.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

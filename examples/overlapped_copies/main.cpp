@@ -1,7 +1,7 @@
 // Sends data up, through a kernel and down: first one step at a time, then in pieces on three queues, so that one
 // piece goes up while another comes down.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <numeric>

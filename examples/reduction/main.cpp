@@ -1,6 +1,6 @@
 // Sums floats in two launches of a kernel with `local` memory and barriers. rondo::sum does this ready-made.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 // Lists the cuts of any video file.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

@@ -1,6 +1,6 @@
 // Host and kernel take turns on the same memory, with no transfer. Where the device takes hints, they are read back.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 // Turns any video file into a neural network's input: batches of upright, normalised, planar RGB floats.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <array>

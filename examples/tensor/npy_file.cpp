@@ -1,6 +1,6 @@
 #include "npy_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cerrno>

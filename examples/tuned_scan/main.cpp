@@ -1,6 +1,6 @@
 // The algorithms' third level: times a scan with the device's own tuning and with another.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

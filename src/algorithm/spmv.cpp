@@ -1,6 +1,6 @@
 #include "rondo/algorithm/spmv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

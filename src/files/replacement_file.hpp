@@ -3,7 +3,7 @@
 // For the command and the FFmpeg adapter, which each compile it.
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -242,10 +242,8 @@ public:
                                              const language::Outline& outline) override {
         return std::make_unique<FailingModule>(plan_, "Module", for_call("Context::compile").compile(source, outline));
     }
-    std::unique_ptr<backend::Module> load(const std::string& binary, const language::Source& source) override {
-        auto module = for_call("Context::load").load(binary, source);
-        return module ? std::make_unique<FailingModule>(plan_, "Module", std::move(module)) : nullptr;
-    }
+    /// With no cache, every run of a test makes the same calls.
+    std::unique_ptr<backend::Module> load(const std::string&, const language::Source&) override { return nullptr; }
 
 private:
     backend::Context& for_call(std::string_view operation) const {

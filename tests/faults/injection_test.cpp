@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "core/report_slots.hpp"
 #include "embedded_files.hpp"
 #include "faults/failing_device.hpp"
 #include "rondo/algorithm.hpp"
@@ -21,7 +22,9 @@ using Job = std::function<bool(const Queue&)>;
 
 class FaultTrials {
 public:
-    FaultTrials(const Device& real, Job job) : device_(failing_device(real, plan_)), job_(std::move(job)) {}
+    FaultTrials(const Device& real, Job job) : device_(failing_device(real, plan_)), job_(std::move(job)) {
+        detail::take_report_slot(device_);
+    }
 
     /// `expected` are operations that the job must be seen to use.
     void fail_each_call(std::initializer_list<std::string_view> expected) {
@@ -77,14 +80,15 @@ private:
         return has_failed;
     }
 
-    /// The kinds of object that outlast their handles. Programs stay with the device.
+    /// The kinds of object that outlast their handles. Programs stay with the device, and so does one block of report
+    /// slots.
     std::string leaked() const {
         std::string kinds;
         eventually([&] {  // Rondo's threads let go of theirs soon, but not at once
             device_.trim();
             kinds.clear();
             for (const auto& [kind, count] : plan_->living()) {
-                if (kind != "Module") kinds += kind;
+                if (kind != "Module" && count != (kind == "HostMemory" ? 1U : 0U)) kinds += kind;
             }
             return kinds.empty();
         });

@@ -2,7 +2,7 @@
 
 // Small video files for the tests, and what FFmpeg's own programs say of them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>
@@ -22,7 +22,6 @@ using rondo::ffmpeg::Properties;
 using rondo::ffmpeg::Reader;
 using rondo::ffmpeg::Writer;
 using rondo::video::PixelFormat;
-
 
 /// FFmpeg's input options for its moving test picture.
 std::string test_picture(int frames, const std::string& size = "64x48");

@@ -32,7 +32,7 @@ public:
         const CommandResult result = run(settings_ + command);
         BOOST_TEST(result.status == 1, command);
         BOOST_TEST(result.err.find(cause) != std::string::npos, command << ": " << result.err);
-        succeeds("! ls -A | grep rondo-lz4");
+        succeeds("! ls -A | grep .rondo-");
     }
 
 private:
@@ -104,8 +104,8 @@ RONDO_DEVICE_TEST_IF(an_interrupt_leaves_the_output_as_it_was, real_device) {
     // The write to the pipe returns once the command reads, by when it has its temporary file.
     folder.succeeds(
         "echo old > kept; mkfifo pipe; { set -m; rondo lz4 pipe kept & exec 3> pipe; cat plain >&3; "
-        "ls -A | grep rondo-lz4 && kill -INT $!; exec 3>&-; set +m; wait $!; } 2> job; "
-        "[ $? = 130 ] && ! ls -A | grep rondo-lz4");
+        "ls -A | grep .rondo- && kill -INT $!; exec 3>&-; set +m; wait $!; } 2> job; "
+        "[ $? = 130 ] && ! ls -A | grep .rondo-");
     BOOST_TEST(folder.read("kept") == "old\n");
 }
 

@@ -1,6 +1,6 @@
 #include "support/work_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cerrno>

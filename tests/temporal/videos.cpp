@@ -1,6 +1,6 @@
 #include "temporal/videos.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/crc.hpp>

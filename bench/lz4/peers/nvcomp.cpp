@@ -1,6 +1,6 @@
 // nvCOMP's batched LZ4, which is its fastest interface: it leaves each block in a slot of its own, and writes no frame.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nvcomp/lz4.h>
 
 #include <numeric>

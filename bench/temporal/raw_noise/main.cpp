@@ -1,6 +1,6 @@
 // Adds Gaussian noise to raw video, or removes it with Rondo's denoiser, for scripts/compare-denoisers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/lexical_cast.hpp>
