@@ -32,8 +32,7 @@ std::string describe_fault(const Fault& fault, const FaultSubject& subject) {
 }  // namespace
 
 FaultChannel::FaultChannel(const Device& device)
-    : slot_(detail::take_report_slot(device).slice(0, sizeof(Fault))),
-      mirror_(detail::slot_for_kernels(device, slot_)) {
+    : slot_(detail::take_report_slot(device, sizeof(Fault))), mirror_(detail::slot_for_kernels(device, slot_)) {
     slot_.as<Fault>()[0] = {};
 }
 

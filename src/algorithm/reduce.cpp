@@ -9,7 +9,7 @@
 #include "algorithm/conversion.hpp"
 #include "algorithm/tables.hpp"
 #include "algorithm/tile_totals.hpp"
-#include "library/results.hpp"
+#include "library/small_transfers.hpp"
 #include "rondo/error.hpp"
 
 namespace rondo::algorithm {

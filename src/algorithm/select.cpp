@@ -3,7 +3,7 @@
 #include "algorithm/checks.hpp"
 #include "algorithm/tables.hpp"
 #include "algorithm/tile_totals.hpp"
-#include "library/results.hpp"
+#include "library/small_transfers.hpp"
 
 namespace rondo::algorithm {
 

@@ -1,5 +1,7 @@
 #include "core/report_slots.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/access.hpp"
@@ -10,16 +12,17 @@
 namespace rondo::detail {
 namespace {
 
-constexpr std::size_t report_slots_per_block = 512;
-constexpr std::size_t report_block_bytes = report_slots_per_block * report_slot_bytes;
+constexpr std::size_t smallest_report_slot = 256;
+constexpr std::size_t smallest_report_block = std::size_t{128} << 10;
 
 }  // namespace
 
-HostView<std::byte> take_report_slot(const Device& device) {
+HostView<std::byte> take_report_slot(const Device& device, std::size_t bytes) {
     const std::shared_ptr<DeviceState>& state = Access::state(device);
-    std::byte* const slot = state->report_slots.take(*state);
-    return HostView<std::byte>::wrap(slot, report_slot_bytes,
-                                     {slot, [state](std::byte* used) { state->report_slots.give_back(used); }});
+    const std::size_t size = std::bit_ceil(std::max(bytes, smallest_report_slot));
+    std::byte* const slot = state->report_slots.take(*state, size);
+    return HostView<std::byte>::wrap(
+        slot, bytes, {slot, [state, size](std::byte* used) { state->report_slots.give_back(used, size); }});
 }
 
 Buffer<std::byte> slot_for_kernels(const Device& device, const HostView<std::byte>& slot) {
@@ -30,33 +33,35 @@ Buffer<std::byte> slot_for_kernels(const Device& device, const HostView<std::byt
         {std::make_shared<Memory>(state, std::move(memory), 0, slot.owner()), 0, slot.size(), 1});
 }
 
-std::byte* ReportSlots::take(DeviceState& device) {
+std::byte* ReportSlots::take(DeviceState& device, std::size_t bytes) {
     backend::Context& context = device.context();
     std::unique_lock lock(mutex_);
-    if (free_.empty()) {
+    std::vector<std::byte*>& free = free_[bytes];
+    if (free.empty()) {
         lock.unlock();
-        auto block = process::own(context.allocate_host(report_block_bytes));
+        const std::size_t block_bytes = std::max(bytes, smallest_report_block);
+        auto block = process::own(context.allocate_host(block_bytes));
         if (!block) {
             refuse<OutOfMemory>("{} bytes of pinned memory for results cannot be had for {}; drop pinned memory",
-                                report_block_bytes, describe(device.info));
+                                block_bytes, describe(device.info));
         }
         device.count(&Counters::host_allocations);
         auto* const first = static_cast<std::byte*>(block->data);
-        device.pins().add_allocation(first, report_block_bytes);
+        device.pins().add_allocation(first, block_bytes);
         lock.lock();
         blocks_.push_back(std::move(block));
-        free_.reserve(blocks_.size() * report_slots_per_block);  // so that giving back cannot fail
-        for (std::size_t i = 0; i < report_slots_per_block; ++i) free_.push_back(first + i * report_slot_bytes);
+        free.reserve(free.capacity() + block_bytes / bytes);  // so that giving back cannot fail
+        for (std::size_t at = 0; at < block_bytes; at += bytes) free.push_back(first + at);
     }
-    std::byte* const slot = free_.back();
-    free_.pop_back();
+    std::byte* const slot = free.back();
+    free.pop_back();
     return slot;
 }
 
-void ReportSlots::give_back(std::byte* slot) {
+void ReportSlots::give_back(std::byte* slot, std::size_t bytes) {
     if (process::forked()) return;
     const std::lock_guard lock(mutex_);
-    free_.push_back(slot);
+    free_[bytes].push_back(slot);
 }
 
 void ReportSlots::clear(DeviceState& device) {

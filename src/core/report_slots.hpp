@@ -1,8 +1,9 @@
 #pragma once
 
-// Small pieces of pinned memory, by which the libraries' kernels report to the host.
+// Small pieces of pinned memory, for the libraries' results and tables.
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -14,10 +15,10 @@
 
 namespace rondo::detail {
 
-inline constexpr std::size_t report_slot_bytes = 256;
+inline constexpr std::size_t largest_report_slot = std::size_t{1} << 20;
 
 /// A slot is free again when its views and the work that uses them are gone.
-HostView<std::byte> take_report_slot(const Device& device);
+HostView<std::byte> take_report_slot(const Device& device, std::size_t bytes);
 /// The same memory for kernels to write, which saves a download; empty where the device cannot.
 Buffer<std::byte> slot_for_kernels(const Device& device, const HostView<std::byte>& slot);
 
@@ -25,15 +26,16 @@ Buffer<std::byte> slot_for_kernels(const Device& device, const HostView<std::byt
 /// calls before it waits.
 class ReportSlots {
 public:
-    std::byte* take(DeviceState& device);
-    void give_back(std::byte* slot);
+    /// `bytes` is a power of two.
+    std::byte* take(DeviceState& device, std::size_t bytes);
+    void give_back(std::byte* slot, std::size_t bytes);
     /// Frees them all. None may be in use.
     void clear(DeviceState& device);
 
 private:
     std::mutex mutex_;
     std::vector<process::Owned<backend::HostMemory>> blocks_;
-    std::vector<std::byte*> free_;
+    std::map<std::size_t, std::vector<std::byte*>> free_;  ///< By size.
 };
 
 }  // namespace rondo::detail

@@ -3,11 +3,11 @@
 #include <bit>
 #include <limits>
 
+#include "library/small_transfers.hpp"
 #include "lz4/checks.hpp"
 #include "lz4/checksum.hpp"
 #include "lz4/encoder.hpp"
 #include "lz4/index.hpp"
-#include "lz4/upload.hpp"
 
 namespace rondo::lz4 {
 
@@ -51,13 +51,13 @@ std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, c
     }
     const FrameHeader frame{.checksums = checksums, .content_size = in.size()};
     Encoding encoding(queue, in, out.slice(frame.size(), Encoding::room_for(in.size())), tuning);
-    upload_later(queue, header_bytes(frame), out);
+    library::upload_copy(queue, header_bytes(frame), out);
     Checksum content;
     if (checksums.content) content.add(queue, in);
     const std::size_t blocks_end = frame.size() + encoding.pack(frame);
 
     const std::vector<std::uint8_t> ending = ending_bytes(frame, encoding.block_headers(), content.take());
-    queue.write(ending, out.slice(blocks_end, ending.size()));
+    library::upload_copy(queue, ending, out.slice(blocks_end, ending.size())).wait();
     return blocks_end + ending.size();
 }
 

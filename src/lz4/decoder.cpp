@@ -7,6 +7,7 @@
 #include "core/refuse.hpp"
 #include "core/report_slots.hpp"
 #include "library/kernel_files.hpp"
+#include "library/small_transfers.hpp"
 
 namespace rondo::lz4 {
 namespace {
@@ -134,7 +135,7 @@ void Decoder::decode(const Batch& batch, const Buffer<std::uint8_t>& out) const 
     } else {
         decode_independent(table, out);
     }
-    const auto verdict = detail::take_report_slot(queue_.device()).slice(0, sizeof(Verdict)).as<Verdict>();
+    const auto verdict = detail::take_report_slot(queue_.device(), sizeof(Verdict)).as<Verdict>();
     queue_.download(table.verdict, verdict);
     queue_.verify([verdict] {
         if (verdict[0].is_good()) return;
@@ -177,7 +178,7 @@ Decoder::Table Decoder::list_blocks(const IndexLayout& index) const {
 
 Decoder::Verdict Decoder::read_verdict(const Table& table) const {
     std::array<Verdict, 1> verdict{};
-    queue_.read(table.verdict, verdict);
+    library::read_into(queue_, table.verdict, verdict);
     return verdict[0];
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "library/small_transfers.hpp"
 #include "lz4/checks.hpp"
 #include "lz4/checksum.hpp"
 #include "lz4/device_input.hpp"
@@ -14,7 +15,7 @@ namespace {
 std::optional<IndexLayout> find_index(const Queue& queue, const Buffer<const std::uint8_t>& in) {
     std::array<std::uint8_t, max_header_size> start{};
     if (in.size() < start.size()) return std::nullopt;
-    queue.read(in, start);
+    library::read_into(queue, in, start);
     return index_layout(start, in.size());
 }
 

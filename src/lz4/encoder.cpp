@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "library/kernel_files.hpp"
-#include "lz4/upload.hpp"
+#include "library/small_transfers.hpp"
 
 namespace rondo::lz4 {
 namespace {
@@ -64,12 +64,12 @@ Encoding::Encoding(const Queue& queue, Buffer<const std::uint8_t> in, Buffer<std
 std::size_t Encoding::pack(const FrameHeader& frame) {
     const std::size_t blocks = headers_.size();
     if (blocks == 0) return 0;
-    queue_.read(device_headers_, headers_);
+    library::read_into(queue_, device_headers_, headers_);
     std::vector<std::uint64_t> places(blocks + 1);
     for (std::size_t block = 0; block < blocks; ++block) {
         places[block + 1] = places[block] + field_size + data_size(headers_[block]) + frame.block_checksum_size();
     }
-    upload_later(queue_, {places.begin(), places.end() - 1}, device_places_);
+    library::upload_copy(queue_, std::span(places).first(blocks), device_places_);
 
     const Kernel pack = program_.kernel("pack");
     const std::size_t group = pack_parts(tuning_) * tuning_.lanes();

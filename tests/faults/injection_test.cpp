@@ -23,7 +23,7 @@ using Job = std::function<bool(const Queue&)>;
 class FaultTrials {
 public:
     FaultTrials(const Device& real, Job job) : device_(failing_device(real, plan_)), job_(std::move(job)) {
-        detail::take_report_slot(device_);
+        detail::take_report_slot(device_, 1);
     }
 
     /// `expected` are operations that the job must be seen to use.

@@ -8,7 +8,7 @@
 #include "core/refuse.hpp"
 #include "library/checks.hpp"
 #include "library/kernel_files.hpp"
-#include "library/results.hpp"
+#include "library/small_transfers.hpp"
 #include "video/format_checks.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
