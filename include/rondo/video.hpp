@@ -3,8 +3,8 @@
 // Video frames, and operations on them.
 
 #include "rondo/rondo.hpp"
-#include "rondo/video/denoiser.hpp"
 #include "rondo/video/chain.hpp"
+#include "rondo/video/denoiser.hpp"
 #include "rondo/video/frame.hpp"
 #include "rondo/video/frame_ring.hpp"
 #include "rondo/video/measures.hpp"
