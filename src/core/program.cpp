@@ -16,6 +16,7 @@ namespace {
 
 trace::Label build_label(const char* name, const language::Source& source, const language::Outline& outline) {
     std::vector<std::string_view> kernels;
+    kernels.reserve(outline.kernels.size());
     for (const Signature& signature : outline.kernels) kernels.push_back(signature.name);
     return {"compilation",
             name,

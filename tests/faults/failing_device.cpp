@@ -56,7 +56,8 @@ bool FaultPlan::has_memory() {
 
 void FaultPlan::count_living(std::string_view kind, int change) {
     const std::lock_guard lock(mutex_);
-    if ((living_[kind] += static_cast<std::size_t>(change)) == 0) living_.erase(kind);
+    living_[kind] += static_cast<std::size_t>(change);
+    if (living_[kind] == 0) living_.erase(kind);
 }
 
 namespace {

@@ -87,6 +87,7 @@ std::pair<MemoryUse, MemoryUse> soak(const Device& device, std::size_t sizes, st
     for (unsigned seed = 0; seed < threads; ++seed) streams.emplace_back(device, chain, seed);
     const auto run_quarter = [&] {
         std::vector<std::future<void>> runs;
+        runs.reserve(threads);
         for (SoakStream& stream : streams) {
             runs.push_back(std::async(std::launch::async, [&] {
                 for (std::size_t size = 0; size < sizes / 4; ++size) stream.run(frames_of_each);
