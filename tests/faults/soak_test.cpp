@@ -7,6 +7,8 @@
 #include <future>
 #include <random>
 
+#include "core/access.hpp"
+#include "core/device_state.hpp"
 #include "rondo/video.hpp"
 #include "support/device_test.hpp"
 
@@ -94,15 +96,16 @@ std::pair<MemoryUse, MemoryUse> soak(const Device& device, std::size_t sizes, st
             }));
         }
         for (auto& run : runs) run.get();
-        return MemoryUse(device);
+        detail::Access::state(device)->releaser.flush();  // dropped memory waits for an idle moment, such as this
+        const MemoryUse use(device);
+        BOOST_TEST_MESSAGE(use.resident << " bytes resident, " << use.free << " free on the device");
+        return use;
     };
     const MemoryUse early = run_quarter();
     run_quarter();
     run_quarter();
     const MemoryUse late = run_quarter();
     for (const SoakStream& stream : streams) BOOST_TEST(stream.right_frames() == sizes * frames_of_each);
-    BOOST_TEST_MESSAGE("resident: " << early.resident << " to " << late.resident
-                                    << "; free on the device: " << early.free << " to " << late.free);
     return {early, late};
 }
 
