@@ -47,6 +47,10 @@ RONDO_DEVICE_TEST(a_negative_line_size_goes_up_and_down_top_row_first) {
     BOOST_TEST(on_host.plane(0).bytes.data() == memory.data());
 }
 
+BOOST_AUTO_TEST_CASE(rgb_has_the_colour_of_a_frame_made_by_hand) {
+    BOOST_TEST((host_frame(*allocated_av_frame(AV_PIX_FMT_RGB24, 5, 3)).format().colour == Colour{}));
+}
+
 BOOST_AUTO_TEST_CASE(each_component_lies_where_ffmpeg_says) {
     for (const rondo::video::PixelInfo& info : rondo::video::pixel_formats()) {
         const AVPixelFormat format = rondo::ffmpeg::av_pixel_format(info.format);

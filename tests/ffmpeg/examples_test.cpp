@@ -12,14 +12,9 @@ std::string on_device(const Device& device, const std::string& command) {
                        command);
 }
 
-std::string has_command_and_clips(const DeviceInfo& info) {
-    const std::string reason = has_ffmpeg(info);
-    return reason.empty() ? has_clips(info) : reason;
-}
-
 std::string wants_big_tests(const DeviceInfo& info) {
     if (std::getenv("RONDO_BIG_TESTS") == nullptr) return "it takes long: set RONDO_BIG_TESTS=1";
-    return has_command_and_clips(info);
+    return has_clips_and_ffmpeg(info);
 }
 
 /// The mean distance, from 0 to 255, between a tensor file of 32x32 and what FFmpeg makes of the video.
@@ -90,7 +85,7 @@ void turn_mp4(const VideoFolder& folder, const std::string& name) {
 BOOST_AUTO_TEST_SUITE(ffmpeg)
 BOOST_AUTO_TEST_SUITE(examples)
 
-RONDO_DEVICE_TEST_IF(a_small_clip_goes_through_denoise_and_tensor, has_command_and_clips) {
+RONDO_DEVICE_TEST_IF(a_small_clip_goes_through_denoise_and_tensor, has_clips_and_ffmpeg) {
     check_clip(device, "bear-vp9-odd-dimensions.webm");
 }
 
@@ -139,6 +134,14 @@ RONDO_DEVICE_TEST_IF(denoise_spoils_no_file_that_exists, has_ffmpeg) {
     BOOST_TEST(folder.read("out.y4m") == "precious");
     BOOST_TEST((folder.read("in.y4m") == input));
     BOOST_TEST(folder.listing() == "in.y4m out.y4m twin.y4m\n");
+}
+
+RONDO_DEVICE_TEST_IF(denoise_appends_to_standard_output, has_ffmpeg) {
+    const VideoFolder folder;
+    folder.make("in.y4m", test_picture(3));
+    folder.write("all", "old\n");
+    folder.output_of(on_device(device, "denoise --container yuv4mpegpipe in.y4m /dev/stdout >> all"));
+    BOOST_TEST(folder.read("all").starts_with("old\nYUV4MPEG2"));
 }
 
 RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, wants_big_tests) {
