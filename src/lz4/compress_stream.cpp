@@ -41,6 +41,7 @@ public:
             if (!reader_.at_end()) start(pieces_.at(1 - oldest));
             finish(pieces_.at(oldest));
         }
+        for (const CompressedPiece& piece : pieces_) piece.queue.finish();  // nobody else can hear of their errors
         await_checksum();
         writer_.write(ending_bytes(frame_, block_headers_, content_.take()));
         return writer_.total();

@@ -60,6 +60,7 @@ struct DecompressedPiece {
     Staging packed;
     Staging plain;  ///< The piece's content follows `history_size` bytes of what came before.
     Batch batch;
+    Event decoded;
     Event downloaded;
 
     std::size_t end() const { return batch.blocks.back().target; }
@@ -87,6 +88,7 @@ public:
             finish(pieces_.at(oldest));
         }
         finish(pieces_.at(oldest));
+        kernels_.finish();  // nobody else can hear of these queues' errors
         return writer_.total();
     }
 
@@ -106,13 +108,15 @@ private:
         }
         decoder.decode(piece.batch, piece.plain.buffer);
 
-        downloads_.wait(kernels_.mark(Timing::off));
+        piece.decoded = kernels_.mark(Timing::off);
+        downloads_.wait(piece.decoded);
         const std::size_t size = end - history_size;
         downloads_.download(piece.plain.buffer.slice(history_size, size), piece.plain.host.slice(history_size, size));
         piece.downloaded = downloads_.mark(Timing::off);
     }
 
     void finish(const DecompressedPiece& piece) {
+        piece.decoded.wait();  // throws what the decoder found
         piece.downloaded.wait();
         const Bytes plain = piece.plain.host.span().first(piece.end());
         std::future<void> verified = std::async(std::launch::async, [&] { verify(piece.batch, plain); });
