@@ -13,14 +13,18 @@ namespace {
 constexpr std::uint8_t lz4_guard = 0xA5;
 
 void append_word(Data& data, std::mt19937& random) {
-    const auto word = random() % (1 + random() % 600);
+    const auto drawn = random();  // by itself, since the order of two draws in one expression is open
+    const auto word = drawn % (1 + random() % 600);
     std::minstd_rand letters(word + 1);
     for (std::uint32_t i = 0; i < 2 + word % 11; ++i) data.push_back(static_cast<std::uint8_t>('a' + letters() % 26));
     data.push_back(random() % 9 == 0 ? '\n' : ' ');
 }
 
 void append_patch(Data& data, std::mt19937& random) {
-    const auto below = [&](std::size_t bits) { return random() % (std::size_t{1} << random() % bits); };
+    const auto below = [&](std::size_t bits) {
+        const auto drawn = random();
+        return drawn % (std::size_t{1} << random() % bits);
+    };
     for (std::size_t literals = below(11) + (data.empty() ? 1 : 0); literals > 0; --literals) {
         data.push_back(static_cast<std::uint8_t>(random() % 4 == 0 ? 255 : random()));
     }
