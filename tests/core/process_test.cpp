@@ -31,7 +31,8 @@ RONDO_DEVICE_TEST(process_exits_quietly_with_work_queued) {
 RONDO_DEVICE_TEST(process_forks_before_the_first_call_and_is_refused_after) {
     const Probe probe(device);
     BOOST_TEST(probe.printed("rondo_probe fork-before") == "42 1\n42 1\n");
-    const std::string after = probe.printed("timeout 60 rondo_probe fork-after");
+    // LeakSanitizer cannot check a child that lacks its parent's threads.
+    const std::string after = probe.printed("LSAN_OPTIONS=detect_leaks=0 timeout 60 rondo_probe fork-after");
     BOOST_TEST(occurrences(after, "made by fork") == 4U, after);
     BOOST_TEST(after.ends_with("child\n42 1\n"), after);
 }
