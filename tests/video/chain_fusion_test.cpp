@@ -203,15 +203,28 @@ RONDO_DEVICE_TEST_IF(every_format_blurs, wants_many_kernels) {
 
 RONDO_DEVICE_TEST(any_geometry_of_subsampled_chroma_matches) {
     Dice dice(1);
-    for (int round = 0; round < 150; ++round) {
+    for (int round = 0; round < 300; ++round) {
         BOOST_TEST_INFO_SCOPE("round " << round);
         const FrameFormat format = dice.format(PixelFormat::nv12);
         Recipe recipe;
-        // Crops, flips and blurs around one resize all share a kernel.
-        for (const std::size_t kind : {3, 0, 5, 1, 0, 3}) {
-            if (kind != 1 && dice.below(2) == 0) continue;
+        // Crops, flips and blurs around one resize or letterbox all share a kernel.
+        const int resizing = 1 + round % 2;
+        for (const int kind : {3, 0, 5, resizing, 0, 3}) {
+            if (kind != resizing && dice.below(2) == 0) continue;
             recipe.stages.push_back(dice.stage(kind, recipe.chain().output_format(format), {}));
         }
+        check_recipe(queue, recipe, format, dice);
+    }
+}
+
+RONDO_DEVICE_TEST(chroma_beside_a_bar_matches_however_far_the_picture_shrinks) {
+    Dice dice(5);
+    for (int round = 0; round < 200; ++round) {
+        BOOST_TEST_INFO_SCOPE("round " << round);
+        const FrameFormat format{PixelFormat::nv12, 40 + dice.below(100), 40 + dice.below(100), dice.colour()};
+        const auto [filter, antialias] = dice.resize_options();
+        Recipe recipe{{Letterbox{dice.side(16), dice.side(16), {filter, antialias}}}};
+        if (dice.below(2) == 0) recipe.stages.emplace(recipe.stages.begin() + round % 2, Flip{dice.below(2) == 0});
         check_recipe(queue, recipe, format, dice);
     }
 }

@@ -144,7 +144,7 @@ public:
 
     void operator()(const Resize& stage) {
         resample(wanted_grid(static_cast<int>(stage.width), static_cast<int>(stage.height)), stage.options,
-                 Edges::mirrored);
+                 edges_of(stage.options));
     }
 
     void operator()(const Letterbox& stage) {
@@ -159,7 +159,8 @@ public:
             corner[axis] = stage.options.centred ? (size[axis] - length) / 2 : 0;
             inner[axis] = inner[axis].window(corner[axis], length);
         }
-        resample(inner, {stage.options.filter, stage.options.antialias}, Edges::mirrored);
+        const video::ResizeOptions options{stage.options.filter, stage.options.antialias};
+        resample(inner, options, edges_of(options));
         const auto [r, g, b] = stage.options.fill;
         const Pixel fill = converted({r, g, b, 1}, {PixelFormat::rgb}, format_);
         for (int c = 0; c < 4; ++c) {

@@ -58,6 +58,11 @@ Axis Axis::window(int first, int size) const {
     return {size, step, -phase, site};
 }
 
+Edges edges_of(const video::ResizeOptions& options) {
+    const bool is_plain_bilinear = options.filter == ResizeFilter::bilinear && !options.antialias;
+    return options.filter == ResizeFilter::nearest || is_plain_bilinear ? Edges::repeated : Edges::mirrored;
+}
+
 Samples transposed(const Samples& plane) {
     Samples result({plane.grid[1], plane.grid[0]});
     for (int y = 0; y < plane.grid[1].count(); ++y) {

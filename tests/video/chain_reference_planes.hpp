@@ -40,6 +40,9 @@ struct Samples {
 
 enum class Edges : bool { repeated, mirrored };
 
+/// Those of a resize.
+Edges edges_of(const video::ResizeOptions& options);
+
 Samples transposed(const Samples& plane);
 /// Samples outside the plane get `fill`.
 Samples windowed(const Samples& plane, int axis, int first, int size, double fill = 0);

@@ -18,6 +18,11 @@ struct AxisCrop {
 
 struct AxisFlip {};
 
+/// Whether no result takes more than two samples each way, whatever the scale.
+inline bool has_two_taps(const ResizeOptions& options) {
+    return options.filter == ResizeFilter::nearest || (options.filter == ResizeFilter::bilinear && !options.antialias);
+}
+
 /// Steps on the source's own samples; then one resampling onto the output's grid; then a choice of those results.
 struct AxisPath {
     /// Starts with nothing done.

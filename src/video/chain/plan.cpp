@@ -1,5 +1,7 @@
 #include "video/chain/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -7,6 +9,7 @@
 #include <optional>
 
 #include "core/rounding.hpp"
+#include "rondo/error.hpp"
 #include "video/chain/colours.hpp"
 #include "video/chain/job.hpp"
 #include "video/chain/taps.hpp"
@@ -127,6 +130,10 @@ private:
     }
 
     AxisJob append_table(const TapTable& table) {
+        if (structure_.method == Method::gather && table.taps > 2) {
+            throw Unsupported(fmt::format("Chain: a filter for {} has {} taps, but its kernel reads 2; use antialias",
+                                          to_string(input_), table.taps));
+        }
         const std::size_t first_taps = words_.size();
         append(table.first);
         const std::size_t weights = divide_up(words_.size(), 4);

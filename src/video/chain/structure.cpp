@@ -1,6 +1,7 @@
 #include "video/chain/structure.hpp"
 
 #include "video/chain/colours.hpp"
+#include "video/chain/geometry.hpp"
 
 namespace rondo::video::fusion {
 
@@ -13,7 +14,7 @@ void read_stages(Structure& structure) {
     bool filters = has_chroma && chroma_filter != ResizeFilter::nearest && chroma_filter != ResizeFilter::bilinear;
     bool is_mapped = false;
     bool is_blurred = false;
-    bool has_two_taps = false;
+    bool gathers = false;
     for (const Stage& stage : structure.stages) {
         if (const auto* crop = stage.as<Crop>()) {
             filters = filters || is_mapped || crop->part.x % (1U << structure.source.chroma_shift_x) != 0;
@@ -22,8 +23,7 @@ void read_stages(Structure& structure) {
         } else if (const auto* resize = stage.as<Resize>()) {
             filters = true;
             structure.has_bars = resize->bars.has_value();
-            const auto [filter, antialias] = resize->options;
-            has_two_taps = filter == ResizeFilter::nearest || (filter == ResizeFilter::bilinear && !antialias);
+            gathers = has_two_taps(resize->options);
         } else if (stage.as<Transpose>() != nullptr) {
             filters = true;
             structure.transposes = !structure.transposes;
@@ -35,7 +35,7 @@ void read_stages(Structure& structure) {
             structure.parameter_count += detail::parameters_of(map->op).size();
         }
     }
-    if (filters) structure.method = has_two_taps && !is_blurred ? Method::gather : Method::filter;
+    if (filters) structure.method = gathers && !is_blurred ? Method::gather : Method::filter;
 }
 
 void prefer_short_blur(Structure& structure) {

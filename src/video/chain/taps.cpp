@@ -152,7 +152,8 @@ Taps Line::resample(const AxisPath& path, double position, std::size_t target_st
     const auto step = static_cast<double>(step_);
     // Multiplying first keeps a position exact where it falls on the border of two samples.
     const double from_start = (position + 0.5) * from / to - static_cast<double>(start_);
-    const Edge edge = path.resizes ? Edge::mirror : Edge::repeat;
+    // Mirroring sends a site beyond the edge back past its neighbours, which would widen a table of two taps.
+    const Edge edge = path.resizes && !has_two_taps(path.options) ? Edge::mirror : Edge::repeat;
     if (path.options.filter == ResizeFilter::nearest) {
         return combine({static_cast<std::ptrdiff_t>(std::floor(from_start / step)), {1.0}}, edge);
     }
