@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 #include "support/device_test.hpp"
@@ -134,6 +135,29 @@ RONDO_DEVICE_TEST(a_letterbox_of_grey_has_no_coloured_line) {
             }
         }
     }
+}
+
+RONDO_DEVICE_TEST(moving_samples_keeps_infinities) {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    const auto moved = [&](const Chain& chain) {
+        const std::vector<float> planes{infinity, 1, 2, -infinity, infinity, -infinity};
+        const FrameFormat format{PixelFormat::rgb_planar_float, 2, 1};
+        const FrameLayout layout = FrameLayout::packed(chain.output_format(format));
+        const Buffer<std::uint8_t> result(device, layout.size_bytes());
+        chain.run(queue, DeviceFrame(FrameLayout::packed(format), to_device(planes).as<std::uint8_t>()),
+                  {layout, result});
+        return to_host(result.as<float>());
+    };
+    const std::vector<float> doubled{infinity,  infinity,  1,        1,        2,         2,
+                                     -infinity, -infinity, infinity, infinity, -infinity, -infinity};
+    BOOST_TEST(moved(Chain().resize(4, 1, {ResizeFilter::nearest})) == doubled);
+    BOOST_TEST(moved(Chain().flip_horizontally()) ==
+               std::vector<float>({1, infinity, -infinity, 2, -infinity, infinity}));
+    BOOST_TEST(moved(Chain().crop({0, 0, 1, 1})) == std::vector<float>({infinity, 2, infinity}));
+
+    const FrameBytes halves = bytes_of_words({0x7C00, 0xFC00, 0x3C00});
+    BOOST_TEST(run_chain(queue, Chain().resize(1, 2, {ResizeFilter::nearest}), {PixelFormat::rgb_planar_half, 1, 1},
+                         halves) == bytes_of_words({0x7C00, 0x7C00, 0xFC00, 0xFC00, 0x3C00, 0x3C00}));
 }
 
 RONDO_DEVICE_TEST(turns_are_clockwise) {

@@ -1,6 +1,13 @@
 // Resamples a tile by at most two taps each way. A work-item reads just the samples of its own pixel, so a picture that
 // shrinks is mostly not read at all.
 
+INLINE float sum_of_two(float2 weights, float first, float second) {
+#if FLOAT_INPUT
+    if (weights.y == 0.0f) return first;  // An infinity times 0 would be NaN.
+#endif
+    return fma(weights.y, second, weights.x * first);
+}
+
 INLINE void gather_pixel(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile, int column,
                          int row) {
     JOB_SPACE const Filter* const filter = &job->grids[grid].filters[FILTER_OF(plane)];
@@ -18,10 +25,10 @@ INLINE void gather_pixel(JOB_SPACE const Job* job, const Frames* frames, int gri
     const uint beside = filter->across.taps > 1 ? step : 0;
     UNROLLED for (int s = 0; s < step; ++s) {
         if (!NEEDS_CHANNEL(grid, plane + s)) continue;
-        const float left = fma(down.y, sample_value(lower[s]), down.x * sample_value(upper[s]));
-        const float right = fma(down.y, sample_value((lower + beside)[s]), down.x * sample_value((upper + beside)[s]));
+        const float left = sum_of_two(down, sample_value(upper[s]), sample_value(lower[s]));
+        const float right = sum_of_two(down, sample_value((upper + beside)[s]), sample_value((lower + beside)[s]));
         const int place = first_column_of(grid, plane + s) + column;
-        tile.filtered[AT(place, row, FILTERED_COLUMNS)] = fma(across.y, right, across.x * left) * SUM_SCALE;
+        tile.filtered[AT(place, row, FILTERED_COLUMNS)] = sum_of_two(across, left, right) * SUM_SCALE;
     }
 }
 

@@ -28,6 +28,7 @@ std::vector<library::Constant> kernel_constants(const Structure& structure, cons
         {"SPAN", structure.method == Method::filter ? span_columns : 0},
         {"FILTERED_COLUMNS", filtered_columns},
         {"TAP_BLOCK", tap_block},
+        {"FLOAT_INPUT", structure.has_float_input},
         {"IN_TYPE", static_cast<int>(source.sample)},
         {"IN_SHIFT", source.shift},
         {"IN_PLANES", source.plane_count},

@@ -66,12 +66,14 @@ Shape Shape::of(const DeviceInfo& info) {
 
 std::vector<Structure> structures_of(std::span<const Stages> passes, PixelFormat input, ResizeFilter chroma_filter) {
     std::vector<Structure> structures;
+    const SampleType sample = pixel_info(input).sample;
     FrameFormat format{input};
     for (const Stages& pass : passes) {
         format = colour_after(pass, format);
         Structure structure;
         structure.stages = pass;
         structure.chroma_filter = chroma_filter;
+        structure.has_float_input = sample == SampleType::float16 || sample == SampleType::float32;
         structure.source = structures.empty() ? pixel_info(input) : structures.back().target;
         structure.target = &pass == &passes.back() ? pixel_info(format.pixels) : intermediate_pixels(format.pixels);
         if (!structures.empty()) {

@@ -40,6 +40,7 @@ struct Structure {
     bool transposes = false;
     bool has_bars = false;
     bool clips = false;
+    bool has_float_input = false;  ///< The chain's own input, which may then hold infinities.
     /// For each map of its ColourProgram, the terms that any colour can give it.
     std::vector<unsigned> terms;
     /// For each grid of the target, a bit for each channel of the source that it needs.
