@@ -35,7 +35,7 @@ public:
         const FrameLayout layout = FrameLayout::aligned(format, 16);
         const HostPool<std::uint8_t> pool(queue_.device(), layout.size_bytes());
         const DeviceFrame moved = allocate_frame(queue_.device(), format);
-        ring_.reset();
+        ring_.clear();
         for (std::size_t i = 0; i < count; ++i) {
             const auto level = static_cast<std::uint8_t>(random_());
             const HostView<std::uint8_t> memory = pool.acquire();

@@ -55,8 +55,8 @@ public:
         ++history_;
     }
 
-    void reset() {
-        ring_.reset();
+    void clear() {
+        ring_.clear();
         next_ = pushed_.size();
         ++history_;
     }
@@ -149,7 +149,7 @@ RONDO_DEVICE_TEST(any_order_of_calls_gives_one_window_a_frame) {
         for (int step = 0; step < 40; ++step) {
             const auto choice = random() % 24;
             if (choice == 0) ring.flush();
-            if (choice == 1) ring.reset();
+            if (choice == 1) ring.clear();
             if (choice < 4) format = random() % formats.size();
             ring.push(formats[format], random() % 2 == 0);
         }
@@ -220,7 +220,7 @@ RONDO_DEVICE_TEST(a_slot_can_be_written_in_place_and_a_failure_adds_no_frame) {
     BOOST_TEST(ring.push_with(format, 3, fill_with(30)).size() == 1);
     BOOST_TEST(refused([&] { return ring.push_with(format, 4, fail); }, {"the chain failed"}));
     BOOST_TEST(refused([&] { return ring.push_with(small_yuv, 4, fail); }, {"the chain failed"}));
-    BOOST_TEST(refused([&] { return ring.push_with(format, 4, [&](auto) { ring.reset(); }); }, {"being written"}));
+    BOOST_TEST(refused([&] { return ring.push_with(format, 4, [&](auto) { ring.clear(); }); }, {"being written"}));
     const FrameWindow window = push_flat(ring, format, 40, 5).at(0);
     BOOST_TEST(first_samples(window) == (Bytes{20, 30, 40}));
     BOOST_TEST(window.timestamp(1) == 5);

@@ -45,7 +45,7 @@ public:
     /// Ends the history, and gives the windows of the frames that have had none.
     [[nodiscard]] std::vector<FrameWindow> flush();
     /// Ends the history and drops those frames, as after a seek.
-    void reset();
+    void clear();
 
     /// Whether a push of the present format would return without waiting for the device.
     bool can_push() const;

@@ -52,7 +52,7 @@ public:
     /// The pushes that the ring had taken before that of the present frame.
     std::uint64_t number() const;
 
-    /// Whether a history starts here: at the first frame, after `flush` or `reset`, or at a change of format.
+    /// Whether a history starts here: at the first frame, after `flush` or `clear`, or at a change of format.
     bool starts_history() const;
     /// Whether the frame pushed before the present one had another format.
     bool format_changed() const;

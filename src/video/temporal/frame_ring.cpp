@@ -46,8 +46,8 @@ public:
         return end_history();
     }
 
-    void reset() {
-        check_idle("reset");
+    void clear() {
+        check_idle("clear");
         pending_ = 0;
         end_history();
     }
@@ -174,8 +174,8 @@ std::vector<FrameWindow> FrameRing::flush() {
     return state_->flush();
 }
 
-void FrameRing::reset() {
-    state_->reset();
+void FrameRing::clear() {
+    state_->clear();
 }
 
 bool FrameRing::can_push() const {
