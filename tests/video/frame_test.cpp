@@ -6,6 +6,7 @@
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
 #include "support/refusal.hpp"
+#include "video/kernel_planes.hpp"
 
 namespace rondo::test {
 namespace {
@@ -140,6 +141,10 @@ RONDO_DEVICE_TEST(frames_that_do_not_match_are_refused) {
     const DeviceFrame same_chroma(format, {allocate_frame(device, format).plane(0), frame.plane(1)});
     BOOST_TEST(refused([&] { copy(queue, frame, same_chroma); }, {"video::copy", "overlaps"}));
     BOOST_TEST(frame_to_host(queue, frame_to_device(queue, {PixelFormat::nv12, 0, 8}, {})).empty());
+}
+
+BOOST_AUTO_TEST_CASE(the_kernels_take_the_planes_of_every_format) {
+    for (const PixelInfo& info : pixel_formats()) BOOST_TEST(info.plane_count <= kernel_planes);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -9,7 +9,8 @@
 
 namespace rondo::video {
 
-inline constexpr std::size_t max_planes = 3;
+/// The length of the arrays that hold a frame's planes. A format's own number is its `plane_count`.
+inline constexpr std::size_t max_planes = 4;
 /// The largest width or height.
 inline constexpr std::size_t max_frame_side = 65536;
 

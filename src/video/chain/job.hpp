@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "rondo/video/frame_format.hpp"
+#include "video/kernel_planes.hpp"
 
 namespace rondo::video::fusion {
 
@@ -72,8 +72,8 @@ struct Place {
 
 struct Entry {
     Place tables;
-    std::array<Place, max_planes> sources;
-    std::array<Place, max_planes> targets;
+    std::array<Place, kernel_planes> sources;
+    std::array<Place, kernel_planes> targets;
 };
 
 }  // namespace rondo::video::fusion

@@ -36,7 +36,7 @@ Vec<std::uint64_t, 4> pitches_of(std::span<const Plane<Bytes>> planes) {
 template <class Bytes>
 void add_planes(Arguments& arguments, std::span<const Plane<Bytes>> planes) {
     for (const Plane<Bytes>& plane : planes) arguments.emplace_back(plane.bytes);
-    for (std::size_t i = planes.size(); i < max_planes; ++i) arguments.emplace_back(nullptr);
+    for (std::size_t i = planes.size(); i < kernel_planes; ++i) arguments.emplace_back(nullptr);
 }
 
 /// One pass's kernel, ready to be launched.

@@ -32,7 +32,7 @@ void Stack::add(std::size_t part_width, std::size_t part_height) {
 void FrameArguments::add(const FrameWindow& window) {
     list_.emplace_back(window.frames());
     list_.emplace_back(window.index());
-    for (const auto [offset, pitch] : window.layout().planes) {
+    for (const auto [offset, pitch] : std::span(window.layout().planes).first(kernel_planes)) {
         list_.emplace_back(static_cast<std::uint64_t>(offset));
         list_.emplace_back(static_cast<std::uint64_t>(pitch));
     }

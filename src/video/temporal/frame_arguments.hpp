@@ -8,6 +8,7 @@
 
 #include "core/rounding.hpp"
 #include "rondo/video/frame_window.hpp"
+#include "video/kernel_planes.hpp"
 
 namespace rondo::video {
 
@@ -65,7 +66,7 @@ private:
 
     template <class Bytes>
     void add(const Frame<Bytes>& frame) {
-        for (std::size_t i = 0; i < max_planes; ++i) {
+        for (std::size_t i = 0; i < kernel_planes; ++i) {
             const auto& [bytes, pitch] = frame.plane(i < frame.planes().size() ? i : 0);
             list_.emplace_back(bytes);
             list_.emplace_back(static_cast<std::uint64_t>(pitch));
