@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -114,8 +115,8 @@ void check_measures_against_ffmpeg(const Queue& queue, const Video& pair) {
     }
 }
 
-std::vector<std::uint32_t> host_histogram(const Samples& samples, std::size_t bins, std::size_t values) {
-    std::vector<std::uint32_t> counts(bins);
+std::vector<std::uint64_t> host_histogram(const Samples& samples, std::size_t bins, std::size_t values) {
+    std::vector<std::uint64_t> counts(bins);
     for (const double value : samples.values) ++counts[static_cast<std::size_t>(value) * bins / values];
     return counts;
 }
@@ -157,7 +158,7 @@ RONDO_DEVICE_TEST(known_and_empty_frames_have_known_measures) {
         BOOST_TEST(measured(queue, psnr, same).overall == infinity);
         BOOST_TEST(measured(queue, ssim, same).overall == 1);
     }
-    BOOST_TEST(histogram(queue, DeviceFrame()) == std::vector<std::uint32_t>(256));
+    BOOST_TEST(histogram(queue, DeviceFrame()) == std::vector<std::uint64_t>(256));
 }
 
 RONDO_DEVICE_TEST(ssim_has_the_same_bits_on_every_device) {
@@ -178,7 +179,7 @@ RONDO_DEVICE_TEST(a_histogram_matches_the_host) {
                 const Samples samples = samples_of(format, bytes, c);
                 BOOST_TEST(histogram(queue, in.frame(), c) == host_histogram(samples, values, values));
                 histogram_into(queue, in.frame(), few, c);
-                BOOST_TEST(to_host(few) == host_histogram(samples, few.size(), values));
+                BOOST_TEST(std::ranges::equal(to_host(few), host_histogram(samples, few.size(), values)));
             }
         }
     }
@@ -187,6 +188,15 @@ RONDO_DEVICE_TEST(a_histogram_matches_the_host) {
 RONDO_DEVICE_TEST(a_sample_past_its_depth_counts_in_the_last_bin) {
     const DeviceFrame frame = frame_to_device(queue, {PixelFormat::grey10, 20, 2}, Bytes(80, 0xFF));
     BOOST_TEST(histogram(queue, frame).back() == 40);
+}
+
+RONDO_DEVICE_TEST_IF(a_histogram_counts_the_largest_frame, room_for<(std::size_t{4} << 30)>) {
+    const DeviceFrame frame = allocate_frame(device, {PixelFormat::grey, max_frame_side, max_frame_side});
+    queue.fill(frame.plane(0).bytes.as<std::uint64_t>(), 0x0707070707070707);
+    std::vector<std::uint64_t> expected(256);
+    expected[7] = std::uint64_t{1} << 32;
+    BOOST_TEST(histogram(queue, frame) == expected);
+    BOOST_TEST(refused([&] { histogram_into(queue, frame, {device, 256}); }, {"32-bit count"}));
 }
 
 RONDO_DEVICE_TEST(what_cannot_be_measured_is_refused) {

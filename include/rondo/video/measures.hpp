@@ -27,10 +27,11 @@ RONDO_API Measure psnr(const Queue& queue, const ConstDeviceFrame& a, const Cons
 /// empty, each component must have room for a window.
 RONDO_API Measure ssim(const Queue& queue, const ConstDeviceFrame& a, const ConstDeviceFrame& b);
 
-/// How many samples of a component have each of the 2^bits values. The component must have fewer than 2^32.
-RONDO_API std::vector<std::uint32_t> histogram(const Queue& queue, const ConstDeviceFrame& frame,
+/// How many samples of a component have each of the 2^bits values.
+RONDO_API std::vector<std::uint64_t> histogram(const Queue& queue, const ConstDeviceFrame& frame,
                                                std::size_t component = 0);
-/// The same into `counts`, without waiting. Its size, a power of two up to 2^bits, is the number of equal bins.
+/// The same into `counts`, without waiting. Its size, a power of two up to 2^bits, is the number of equal bins. The
+/// component must have fewer than 2^32 samples.
 RONDO_API void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, const Buffer<std::uint32_t>& counts,
                               std::size_t component = 0);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "core/refuse.hpp"
@@ -100,9 +101,11 @@ void check_histogram(const char* action, const FrameFormat& format, std::size_t 
     if (component >= static_cast<std::size_t>(components.count)) {
         detail::refuse("{}: {} has no component {}, only {}", action, to_string(format), component, components.count);
     }
-    if (samples_of(components.at[component]) > std::numeric_limits<std::uint32_t>::max()) {
-        detail::refuse("{}: the samples of {} overflow a 32-bit count; take two crops", action, to_string(format));
-    }
+}
+
+/// Only the largest frame does.
+bool overflows_a_count(const FrameFormat& format, std::size_t component) {
+    return samples_of(Components(format).at[component]) > std::numeric_limits<std::uint32_t>::max();
 }
 
 }  // namespace
@@ -150,18 +153,27 @@ Measure ssim(const Queue& queue, const ConstDeviceFrame& a, const ConstDeviceFra
     return with_overall(components, means);
 }
 
-std::vector<std::uint32_t> histogram(const Queue& queue, const ConstDeviceFrame& frame, std::size_t component) {
+std::vector<std::uint64_t> histogram(const Queue& queue, const ConstDeviceFrame& frame, std::size_t component) {
     check_histogram("video::histogram", frame.format(), component);
-    std::vector<std::uint32_t> result(std::size_t{1} << pixel_info(frame.format().pixels).bits);
+    std::vector<std::uint64_t> result(std::size_t{1} << pixel_info(frame.format().pixels).bits);
+    std::vector<std::uint32_t> found(result.size());
     const auto counts = queue.scratch<std::uint32_t>(result.size());
-    histogram_into(queue, frame, counts, component);
-    queue.read(counts, result);
+    const std::size_t rows = overflows_a_count(frame.format(), component) ? frame.height() / 2 : frame.height();
+    for (std::size_t top = 0; top < frame.height(); top += rows) {
+        histogram_into(queue, frame.crop({0, top, frame.width(), rows}), counts, component);
+        queue.read(counts, found);
+        std::ranges::transform(result, found, result.begin(), std::plus());
+    }
     return result;
 }
 
 void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, const Buffer<std::uint32_t>& counts,
                     std::size_t component) {
     check_histogram("video::histogram_into", frame.format(), component);
+    if (overflows_a_count(frame.format(), component)) {
+        detail::refuse("video::histogram_into: the samples of {} overflow a 32-bit count; take two crops",
+                       to_string(frame.format()));
+    }
     const Components components(frame.format());
     const std::size_t values = std::size_t{1} << components.bits;
     if (!std::has_single_bit(counts.size()) || counts.size() > values) {
