@@ -166,7 +166,7 @@ RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
     for (const std::size_t index : {0, 2, 4}) {
         const PinnedCase pinned = pinned_cases()[index];
         const Chain chain = pinned.recipe.chain();
-        fusion::State::force_shape(chain, device, fusion::Shape::of(other));
+        rondo::detail::ChainState::force_shape(chain, device, fusion::Shape::of(other));
         check_pinned_case(queue, pinned, chain);
     }
 }

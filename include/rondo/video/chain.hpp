@@ -17,13 +17,11 @@
 #include "rondo/video/chain_options.hpp"
 #include "rondo/video/frame.hpp"
 
-namespace rondo::video {
+namespace rondo::detail {
+class ChainState;
+}  // namespace rondo::detail
 
-/// Not API.
-namespace fusion {
-class State;
-struct Stage;
-}  // namespace fusion
+namespace rondo::video {
 
 /// The inputs of a batch: a view of any contiguous range of DeviceFrame or ConstDeviceFrame.
 class FrameList {
@@ -45,8 +43,7 @@ private:
 
 /// Stages that turn one frame into another, fused into as few kernels as possible, usually one.
 ///
-///     const Chain chain = Chain().letterbox(640, 640).convert(PixelFormat::rgb_planar_float).normalise(mean,
-///     deviation);
+///     const Chain chain = Chain().letterbox(640, 640).convert(PixelFormat::rgb_planar_float);
 ///
 /// A chain never changes: each stage gives a longer one. Copies are cheap, and any number of threads and queues may run
 /// one at once. Nothing is rounded or subsampled between stages. A refused call throws InvalidArgument.
@@ -91,7 +88,7 @@ public:
     /// What it makes of such a frame.
     FrameFormat output_format(const FrameFormat& input) const;
     Mapping mapping(const FrameFormat& input) const;
-    /// The launches that a run takes.
+    /// The launches that a run of one frame takes.
     std::size_t kernel_count() const;
 
     /// Compiles what frames of `pixels` need, whatever their size and colour; `prepare_batch` does so for batches.
@@ -105,7 +102,8 @@ public:
     /// Queues the work. `output` must have `output_format(input.format())` and share no byte with `input`; the bytes
     /// between its rows are not touched. For a size and colour seen before, it neither allocates nor waits.
     void run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const;
-    /// A batch, in one launch. The inputs have one pixel format, and any sizes, pitches and colours.
+    /// A batch, whose frames share each launch as far as the device's limits allow. The inputs have one pixel format,
+    /// and any sizes, pitches and colours.
     void run(const Queue& queue, FrameList inputs, std::span<const DeviceFrame> outputs) const;
     /// A batch into the front of `tensor`, as packed frames of one size, one after another: NCHW for planar RGB. `T`
     /// is the type of the output's samples.
@@ -117,14 +115,15 @@ public:
     }
 
 private:
-    friend fusion::State;
+    friend detail::ChainState;
 
-    Chain then(const fusion::Stage& stage) const;
+    template <class Action>
+    Chain then(const Action& action) const;
     Chain with_parameter(const Op& holder) const;
     void run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,
                          const DataType& type) const;
 
-    std::shared_ptr<fusion::State> state_;
+    std::shared_ptr<detail::ChainState> state_;
     /// The values of the operators' parameters, which `with` changes.
     std::vector<detail::OpParameter> parameters_;
 };

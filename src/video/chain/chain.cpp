@@ -37,24 +37,25 @@ std::string type_of(const detail::OpParameter& parameter) {
 
 }  // namespace
 
-Chain::Chain() : state_(std::make_shared<fusion::State>(std::vector<fusion::Stage>(), ResizeFilter::bilinear)) {}
+Chain::Chain() : state_(std::make_shared<detail::ChainState>(std::vector<fusion::Stage>(), ResizeFilter::bilinear)) {}
 
-Chain Chain::then(const fusion::Stage& stage) const {
+template <class Action>
+Chain Chain::then(const Action& action) const {
     std::vector<fusion::Stage> stages = state_->stages();
-    stages.push_back(stage);
+    stages.push_back({action});
     Chain longer = *this;
-    longer.state_ = std::make_shared<fusion::State>(std::move(stages), state_->chroma_filter());
+    longer.state_ = std::make_shared<detail::ChainState>(std::move(stages), state_->chroma_filter());
     return longer;
 }
 
 Chain Chain::crop(const Rectangle& part) const {
-    return then({fusion::Crop{part}});
+    return then(fusion::Crop{part});
 }
 
 Chain Chain::resize(std::size_t width, std::size_t height, const ResizeOptions& options) const {
     const fusion::Resize stage{width, height, options, std::nullopt};
     check_resize("Chain::resize", stage);
-    return then({stage});
+    return then(stage);
 }
 
 Chain Chain::letterbox(std::size_t width, std::size_t height, const LetterboxOptions& options) const {
@@ -62,25 +63,25 @@ Chain Chain::letterbox(std::size_t width, std::size_t height, const LetterboxOpt
         width, height, {options.filter, options.antialias}, fusion::Bars{options.fill, options.centred}};
     check_resize("Chain::letterbox", stage);
     check_finite("Chain::letterbox", "fill", options.fill);
-    return then({stage});
+    return then(stage);
 }
 
 Chain Chain::flip_horizontally() const {
-    return then({fusion::Flip{0}});
+    return then(fusion::Flip{0});
 }
 
 Chain Chain::flip_vertically() const {
-    return then({fusion::Flip{1}});
+    return then(fusion::Flip{1});
 }
 
 Chain Chain::turn(int quarter_turns) const {
     switch (static_cast<unsigned>(quarter_turns) % 4) {
         case 1:
-            return flip_vertically().then({fusion::Transpose{}});
+            return flip_vertically().then(fusion::Transpose{});
         case 2:
             return flip_vertically().flip_horizontally();
         case 3:
-            return flip_horizontally().then({fusion::Transpose{}});
+            return flip_horizontally().then(fusion::Transpose{});
         default:
             return *this;
     }
@@ -88,7 +89,7 @@ Chain Chain::turn(int quarter_turns) const {
 
 Chain Chain::convert(PixelFormat pixels, const std::optional<Colour>& colour) const {
     check_format("Chain::convert", {pixels, 0, 0, colour.value_or(Colour{})});
-    return then({fusion::Convert{pixels, colour}});
+    return then(fusion::Convert{pixels, colour});
 }
 
 Chain Chain::normalise(const std::array<float, 3>& mean, const std::array<float, 3>& deviation) const {
@@ -98,7 +99,7 @@ Chain Chain::normalise(const std::array<float, 3>& mean, const std::array<float,
         detail::refuse("Chain::normalise: the deviation is ({}), but is a divisor; use 1 to leave a scale as it is",
                        fmt::join(deviation, ", "));
     }
-    return then({fusion::Normalise{mean, deviation}});
+    return then(fusion::Normalise{mean, deviation});
 }
 
 Chain Chain::blur(double sigma, std::optional<std::size_t> radius) const {
@@ -111,11 +112,11 @@ Chain Chain::blur(double sigma, std::optional<std::size_t> radius) const {
                        reach, fusion::max_blur_radius);
     }
     if (sigma == 0 || reach == 0) return *this;
-    return then({fusion::Blur{sigma, static_cast<std::size_t>(reach)}});
+    return then(fusion::Blur{sigma, static_cast<std::size_t>(reach)});
 }
 
 Chain Chain::map(const Op& op) const {
-    Chain longer = then({fusion::Map{op}});
+    Chain longer = then(fusion::Map{op});
     const std::vector<detail::OpParameter>& added = detail::parameters_of(op);
     longer.parameters_.insert(longer.parameters_.end(), added.begin(), added.end());
     return longer;
@@ -124,7 +125,7 @@ Chain Chain::map(const Op& op) const {
 Chain Chain::with_chroma_filter(ResizeFilter filter) const {
     check_filter("Chain::with_chroma_filter", filter);
     Chain changed = *this;
-    changed.state_ = std::make_shared<fusion::State>(state_->stages(), filter);
+    changed.state_ = std::make_shared<detail::ChainState>(state_->stages(), filter);
     return changed;
 }
 

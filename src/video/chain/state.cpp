@@ -62,18 +62,22 @@ const HostPool<Entry>& DeviceCache::entry_pool() {
     return *entry_pool_;
 }
 
-void State::force_shape(const Chain& chain, const Device& device, const Shape& shape) {
-    State& state = *chain.state_;
+}  // namespace rondo::video::fusion
+
+namespace rondo::detail {
+
+void ChainState::force_shape(const video::Chain& chain, const Device& device, const video::fusion::Shape& shape) {
+    ChainState& state = *chain.state_;
     const std::lock_guard lock(state.mutex_);
     state.caches_.emplace_front(state, device, shape);
 }
 
-DeviceCache& State::cache_for(const Device& device) {
+ChainState::DeviceCache& ChainState::cache_for(const Device& device) {
     const std::lock_guard lock(mutex_);
     for (DeviceCache& cache : caches_) {
         if (cache.device() == device) return cache;
     }
-    return caches_.emplace_back(*this, device, Shape::of(device.info()));
+    return caches_.emplace_back(*this, device, video::fusion::Shape::of(device.info()));
 }
 
-}  // namespace rondo::video::fusion
+}  // namespace rondo::detail

@@ -33,7 +33,7 @@ public:
     static constexpr std::size_t max_plans = 256;
     static constexpr std::size_t max_table_bytes = std::size_t{64} << 20;
 
-    DeviceCache(const State& state, const Device& device, const Shape& shape)
+    DeviceCache(const detail::ChainState& state, const Device& device, const Shape& shape)
         : state_(state), shape_(shape), table_queue_(device) {}
 
     const Device& device() const { return table_queue_.device(); }
@@ -55,7 +55,7 @@ private:
     /// Gives what it drops, to be destroyed with no lock held.
     std::vector<std::shared_ptr<const Plan>> drop_old_plans();
 
-    const State& state_;
+    const detail::ChainState& state_;
     Shape shape_;
     /// Tables go up on a queue of their own, so that they wait for no other work and then serve every queue.
     Queue table_queue_;
@@ -68,27 +68,37 @@ private:
     std::optional<HostPool<Entry>> entry_pool_;
 };
 
-class State {
+}  // namespace rondo::video::fusion
+
+namespace rondo::detail {
+
+class ChainState {
 public:
-    State(std::vector<Stage> stages, ResizeFilter chroma_filter)
-        : stages_(std::move(stages)), passes_(split_into_passes(stages_)), chroma_filter_(chroma_filter) {}
+    using DeviceCache = video::fusion::DeviceCache;
+    using Stage = video::fusion::Stage;
+    using Stages = video::fusion::Stages;
+
+    ChainState(std::vector<Stage> stages, video::ResizeFilter chroma_filter)
+        : stages_(std::move(stages)),
+          passes_(video::fusion::split_into_passes(stages_)),
+          chroma_filter_(chroma_filter) {}
 
     /// Makes a chain that has not yet run on `device` take another class's shape there.
-    static void force_shape(const Chain& chain, const Device& device, const Shape& shape);
+    static void force_shape(const video::Chain& chain, const Device& device, const video::fusion::Shape& shape);
 
     const std::vector<Stage>& stages() const { return stages_; }
     const std::vector<Stages>& passes() const { return passes_; }
-    ResizeFilter chroma_filter() const { return chroma_filter_; }
+    video::ResizeFilter chroma_filter() const { return chroma_filter_; }
 
     DeviceCache& cache_for(const Device& device);
 
 private:
     std::vector<Stage> stages_;
     std::vector<Stages> passes_;
-    ResizeFilter chroma_filter_;
+    video::ResizeFilter chroma_filter_;
 
     std::mutex mutex_;
     std::list<DeviceCache> caches_;
 };
 
-}  // namespace rondo::video::fusion
+}  // namespace rondo::detail
