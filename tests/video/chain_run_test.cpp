@@ -10,6 +10,7 @@
 #include "support/refusal.hpp"
 #include "video/chain/state.hpp"
 #include "video/chain_support.hpp"
+#include "video/limited_device.hpp"
 
 BOOST_AUTO_TEST_SUITE(video)
 BOOST_AUTO_TEST_SUITE(chain_runs)
@@ -100,6 +101,26 @@ RONDO_DEVICE_TEST(a_batch_of_two_passes_fills_frames_of_their_own_sizes) {
     }
     BOOST_TEST(device.counters().launches == before.launches + 4);
     BOOST_TEST(device.counters().compilations == before.compilations);
+}
+
+RONDO_DEVICE_TEST(a_batch_runs_in_parts_where_its_floats_exceed_an_allocation) {
+    DeviceInfo info = device.info();
+    info.max_allocation = std::size_t{1} << 20;
+    const Queue limited(test::limited_device(device, info));
+    const reference::Recipe recipe{{test::vignette(0.5F), reference::Blur{1, 2}}};
+    const FrameFormat format{PixelFormat::grey, 512, 256};  // Half an allocation of floats.
+    std::vector<DeviceFrame> inputs(5);
+    std::vector<DeviceFrame> outputs(5);
+    for (std::uint32_t i = 0; i < inputs.size(); ++i) {
+        inputs[i] = test::frame_to_device(limited, format, test::random_frame_bytes(format, i));
+        outputs[i] = allocate_frame(limited.device(), format);
+    }
+    recipe.chain().run(limited, inputs, outputs);
+    BOOST_TEST(limited.device().counters().launches == 6U);
+    for (std::uint32_t i = 0; i < inputs.size(); ++i) {
+        BOOST_TEST(test::matches_reference(recipe, format, test::random_frame_bytes(format, i),
+                                           test::frame_to_host(limited, outputs[i])));
+    }
 }
 
 RONDO_DEVICE_TEST(the_quicker_kernels_take_batches) {

@@ -159,6 +159,49 @@ private:
     std::size_t used_ = 0;
 };
 
+/// How many of the first frames can wait between passes together; at least one.
+std::size_t frames_that_fit(const DeviceInfo& info, std::span<const Structure> structures,
+                            std::span<const BatchFrame> frames) {
+    // Two leases are held at once, and on CUDA the largest allocation is all the memory.
+    const std::size_t room = std::min(info.max_allocation, info.total_memory / 4);
+    for (std::size_t pass = 0; pass + 1 < structures.size(); ++pass) {
+        std::size_t bytes = 0;
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            bytes += intermediate_bytes(structures[pass], frames[i].plan->passes[pass]);
+            if (bytes > room) frames = frames.first(std::max<std::size_t>(i, 1));
+        }
+    }
+    return frames.size();
+}
+
+void launch_part(const Queue& queue, DeviceCache& cache, Parameters parameters, const Kernels& built,
+                 std::span<const BatchFrame> frames) {
+    const auto& [structures, kernels] = built;
+    Intermediates earlier;
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        const bool is_last = i + 1 == kernels.size();
+        Intermediates results;
+        if (!is_last) {
+            std::size_t bytes = 0;
+            for (const BatchFrame& frame : frames) bytes += intermediate_bytes(structures[i], frame.plan->passes[i]);
+            results = {queue, bytes};
+        }
+
+        const PassKernel pass_kernel{queue, cache.shape(), structures[i], kernels[i], parameters};
+        BatchLauncher launcher(pass_kernel, cache.entry_pool());
+        for (const BatchFrame& frame : frames) {
+            const std::vector<PassPlan>& passes = frame.plan->passes;
+            const TargetPlane before = i == 0 ? TargetPlane{} : earlier.next(structures[i - 1], passes[i - 1]);
+            const SourcePlane source{before.bytes, before.pitch};
+            const TargetPlane target = is_last ? TargetPlane{} : results.next(structures[i], passes[i]);
+            launcher.add(passes[i], i == 0 ? frame.input.planes() : std::span(&source, 1),
+                         is_last ? frame.output.planes() : std::span(&target, 1));
+        }
+        launcher.launch();
+        earlier = results.rewound();
+    }
+}
+
 }  // namespace
 
 void launch_frame(const Queue& queue, DeviceCache& cache, Parameters parameters, const Plan& plan,
@@ -182,29 +225,11 @@ void launch_frame(const Queue& queue, DeviceCache& cache, Parameters parameters,
 }
 
 void launch_batch(const Queue& queue, DeviceCache& cache, Parameters parameters, std::span<const BatchFrame> frames) {
-    const auto& [structures, kernels] = cache.kernels(frames.front().input.format().pixels, Launch::batch);
-    Intermediates earlier;
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
-        const bool is_last = i + 1 == kernels.size();
-        Intermediates results;
-        if (!is_last) {
-            std::size_t bytes = 0;
-            for (const BatchFrame& frame : frames) bytes += intermediate_bytes(structures[i], frame.plan->passes[i]);
-            results = {queue, bytes};
-        }
-
-        const PassKernel pass_kernel{queue, cache.shape(), structures[i], kernels[i], parameters};
-        BatchLauncher launcher(pass_kernel, cache.entry_pool());
-        for (const BatchFrame& frame : frames) {
-            const std::vector<PassPlan>& passes = frame.plan->passes;
-            const TargetPlane before = i == 0 ? TargetPlane{} : earlier.next(structures[i - 1], passes[i - 1]);
-            const SourcePlane source{before.bytes, before.pitch};
-            const TargetPlane target = is_last ? TargetPlane{} : results.next(structures[i], passes[i]);
-            launcher.add(passes[i], i == 0 ? frame.input.planes() : std::span(&source, 1),
-                         is_last ? frame.output.planes() : std::span(&target, 1));
-        }
-        launcher.launch();
-        earlier = results.rewound();
+    const Kernels& kernels = cache.kernels(frames.front().input.format().pixels, Launch::batch);
+    while (!frames.empty()) {
+        const std::size_t count = frames_that_fit(queue.device().info(), kernels.structures, frames);
+        launch_part(queue, cache, parameters, kernels, frames.first(count));
+        frames = frames.subspan(count);
     }
 }
 
