@@ -4,6 +4,8 @@
 // cell, and the components are stacked.
 #include "runs.cl"
 
+#include "cell_places.cl"
+
 #if SAMPLE_BYTES == 1
 typedef uchar4 Four;
 typedef uchar8 Eight;
@@ -44,7 +46,7 @@ kernel void gather(WINDOW(in), int offset, Components components, Stack stack, g
         const Run cell = load_cell(WINDOW_FRAME(in, offset) + OF_PLANE(in, component.plane), PITCH(in, component.plane),
                                    component, 4 * place.x - 4, 4 * place.y - 4);
         const int16 values = min(convert_int16(cell) >> SHIFT(components.shift), (int16)((1 << components.bits) - 1));
-        cells[get_global_id(1) * stack.width + place.x] = convert_ushort16(values << (16 - components.bits));
+        cells[cell_index(stack, place)] = convert_ushort16(values << (16 - components.bits));
     }
 }
 
@@ -74,7 +76,7 @@ kernel void scatter(FRAME(out), Components components, Stack stack, global const
                     global const short16* restrict noise) {
     FOR_EACH_PLACE(place, stack) {
         if (place.x < 1 || place.x >= place.width - 1 || place.y < 1 || place.y >= place.height - 1) continue;
-        const size_t cell = get_global_id(1) * stack.width + place.x;
+        const size_t cell = cell_index(stack, place);
         const size_t layer = (size_t)stack.width * stack.height;
         const int16 fine = convert_int16(cells[cell]) - convert_int16(noise[cell]) -
                            convert_int16(noise[cell + layer]) - convert_int16(noise[cell + 2 * layer]) -

@@ -1,6 +1,8 @@
 // The denoiser, on the cells of cells.cl. It is all integer arithmetic, so every device gives the same bytes.
 #include "frames.cl"
 
+#include "cell_places.cl"
+
 // Shares and variances are fractions of ONE. A variance of ONE is that of the input's noise.
 #define ONE_BITS 12
 #define ONE (1 << ONE_BITS)
@@ -9,10 +11,6 @@
 // Noise is the lesser of what shows over space and over time. Alpha has none.
 INLINE int sigma_of(global const int* sigmas, int component) {
     return component == 3 ? 0 : min(sigmas[2 * component], sigmas[2 * component + 1]);
-}
-
-INLINE size_t cell_index(Stack stack, Place place) {
-    return get_global_id(1) * stack.width + place.x;
 }
 
 #include "denoise_estimate.cl"
