@@ -4,6 +4,7 @@
 
 #include "support/refusal.hpp"
 #include "temporal/videos.hpp"
+#include "video/limited_device.hpp"
 
 namespace rondo::test::over_time {
 namespace {
@@ -60,6 +61,15 @@ RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
     BOOST_TEST(checksum_of(PixelFormat::p010, {}) == 3793701627U);
     BOOST_TEST(checksum_of(PixelFormat::bgra, 7.5) == 918282365U);
     BOOST_TEST(checksum(denoised(queue, random_video({PixelFormat::grey16, 50, 50}, 4, 1))) == 2518788837U);
+}
+
+RONDO_DEVICE_TEST(noise_beyond_the_largest_allocation_gives_the_same_bytes) {
+    DeviceInfo info = device.info();
+    info.max_allocation = std::size_t{160} << 10;  // The noise takes 4 layers of 48 KiB.
+    const Video noisy = with_noise(passing_square({PixelFormat::yuv420p, 141, 67}, 7), 12);
+    const Queue limited(limited_device(device, info));
+    BOOST_TEST((denoised(limited, noisy, Denoiser(), WindowShape::last(1)).frames ==
+                denoised(queue, noisy, Denoiser(), WindowShape::last(1)).frames));
 }
 
 RONDO_DEVICE_TEST(the_layout_of_the_samples_changes_nothing) {

@@ -73,14 +73,13 @@ INLINE void store_cell(Run cell, global uchar* plane, ulong pitch, Component com
 
 // Writes the cells less their noise, of which each of the four blocks over a cell has found a share.
 kernel void scatter(FRAME(out), Components components, Stack stack, global const ushort16* restrict cells,
-                    global const short16* restrict noise) {
+                    NOISE(const short16)) {
     FOR_EACH_PLACE(place, stack) {
         if (place.x < 1 || place.x >= place.width - 1 || place.y < 1 || place.y >= place.height - 1) continue;
         const size_t cell = cell_index(stack, place);
-        const size_t layer = (size_t)stack.width * stack.height;
-        const int16 fine = convert_int16(cells[cell]) - convert_int16(noise[cell]) -
-                           convert_int16(noise[cell + layer]) - convert_int16(noise[cell + 2 * layer]) -
-                           convert_int16(noise[cell + 3 * layer]);
+        const int16 fine = convert_int16(cells[cell]) - convert_int16(*NOISE_AT(0, cell)) -
+                           convert_int16(*NOISE_AT(1, cell)) - convert_int16(*NOISE_AT(2, cell)) -
+                           convert_int16(*NOISE_AT(3, cell));
         const int dropped = 16 - components.bits;
         const int16 values =
             min(max((fine + (1 << dropped >> 1)) >> dropped, (int16)0), (int16)((1 << components.bits) - 1));

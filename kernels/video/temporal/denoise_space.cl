@@ -96,9 +96,9 @@ INLINE void store_cell_pair(const int8* rows, global short16* left, global short
     *right = convert_short16((int16)(rows[0].hi, rows[1].hi, rows[2].hi, rows[3].hi));
 }
 
-// `noise` has a layer of cells for each quarter of a block, so that no two blocks write the same place.
+// The noise has a layer of cells for each quarter of a block, so that no two blocks write the same place.
 kernel void find_noise(Stack stack, global const int* restrict sigmas, global const ushort16* restrict blended,
-                       global const ushort* restrict variances, global short16* restrict noise) {
+                       global const ushort* restrict variances, NOISE(short16)) {
     FOR_EACH_PLACE(place, stack) {
         if (place.x >= place.width - 1 || place.y >= place.height - 1) continue;
         const size_t upper = cell_index(stack, place);
@@ -123,8 +123,7 @@ kernel void find_noise(Stack stack, global const int* restrict sigmas, global co
         for (int i = 0; i < 8; ++i) {
             rows[i] = min(max((rows[i] * (BLOCK_SHARES * shares[i]) + (1 << 9)) >> 10, (int8)SHRT_MIN), (int8)SHRT_MAX);
         }
-        const size_t layer = (size_t)stack.width * stack.height;
-        store_cell_pair(rows, noise + upper, noise + layer + upper + 1);
-        store_cell_pair(rows + 4, noise + 2 * layer + lower, noise + 3 * layer + lower + 1);
+        store_cell_pair(rows, NOISE_AT(0, upper), NOISE_AT(1, upper) + 1);
+        store_cell_pair(rows + 4, NOISE_AT(2, lower), NOISE_AT(3, lower) + 1);
     }
 }

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t cell_side = 4;
 constexpr std::size_t cell_samples = cell_side * cell_side;
+constexpr std::size_t noise_layers = 4;
 constexpr std::size_t noise_probes = 256;
 /// Each of four components has an estimate over space and one over time.
 constexpr std::size_t noise_estimates = 8;
@@ -31,6 +32,15 @@ Stack cells_of(const Components& components) {
     return cells;
 }
 
+/// One buffer for all the layers, or one for each where that is too large.
+std::vector<Buffer<std::int16_t>> allocate_noise(const Device& device, const Stack& cells) {
+    const std::size_t layer = cell_samples * cells.width * cells.height;
+    const bool is_split = noise_layers * layer * sizeof(std::int16_t) > device.info().max_allocation;
+    std::vector<Buffer<std::int16_t>> buffers(is_split ? noise_layers : 1);
+    for (Buffer<std::int16_t>& buffer : buffers) buffer = {device, is_split ? layer : noise_layers * layer};
+    return buffers;
+}
+
 /// The passes of kernels/video/temporal/denoise.cl, and their memory, for one format and queue.
 class DenoisePasses {
 public:
@@ -41,16 +51,18 @@ public:
           cells_(cells_of(components_)),
           range_(row_range(queue.device(), cells_.width, cells_.height)),
           estimates_noise_(!sigma),
-          transfers_(library::cached_file(queue.device(), "video/temporal/cells.cl",
-                                          {{"SAMPLE_BYTES", pixel_info(format.pixels).sample_bytes}})),
-          filters_(library::cached_file(queue.device(), "video/temporal/denoise.cl", {{"PROBES", noise_probes}})),
+          noise_(allocate_noise(queue.device(), cells_)),
+          transfers_(library::cached_file(
+              queue.device(), "video/temporal/cells.cl",
+              {{"SAMPLE_BYTES", pixel_info(format.pixels).sample_bytes}, {"SPLIT_NOISE", noise_.size() > 1}})),
+          filters_(library::cached_file(queue.device(), "video/temporal/denoise.cl",
+                                        {{"PROBES", noise_probes}, {"SPLIT_NOISE", noise_.size() > 1}})),
           frames_{allocate(cell_samples), allocate(cell_samples), allocate(cell_samples)},
           past_(allocate(cell_samples)),
           past_variances_(allocate(1)),
           mismatches_(allocate(4)),
           blended_(allocate(cell_samples)),
           variances_(allocate(1)),
-          noise_(allocate(4 * cell_samples).as<std::int16_t>()),
           probes_(queue.device(), noise_estimates * noise_probes),
           sigmas_(queue.device(), noise_estimates) {
         queue_.fill(sigmas_, static_cast<std::int32_t>(std::lround(sigma.value_or(0) * fine_per_code_value)));
@@ -70,7 +82,8 @@ public:
                       next, second, mismatches_);
         queue_.launch(filters_.kernel("blend"), range_, cells_, sigmas_, mismatches_, frames_[0], next, second, ahead,
                       has_past ? 1 : 0, past_, past_variances_, blended_, variances_);
-        queue_.launch(filters_.kernel("find_noise"), range_, cells_, sigmas_, blended_, variances_, noise_);
+        queue_.launch(filters_.kernel("find_noise"), range_,
+                      FrameArguments(cells_, sigmas_, blended_, variances_, noise_).list());
         queue_.launch(transfers_.kernel("scatter"), range_,
                       FrameArguments(out, components_, cells_, blended_, noise_).list());
     }
@@ -114,6 +127,7 @@ private:
     const Stack cells_;
     const Range range_;
     const bool estimates_noise_;
+    const std::vector<Buffer<std::int16_t>> noise_;
     const Program transfers_;
     const Program filters_;
 
@@ -124,7 +138,6 @@ private:
     const Buffer<std::uint16_t> mismatches_;
     const Buffer<std::uint16_t> blended_;
     const Buffer<std::uint16_t> variances_;
-    const Buffer<std::int16_t> noise_;
     const Buffer<std::int32_t> probes_;
     const Buffer<std::int32_t> sigmas_;
 };

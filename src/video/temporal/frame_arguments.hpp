@@ -64,6 +64,11 @@ private:
         list_.emplace_back(value);
     }
 
+    template <class Value>
+    void add(const std::vector<Value>& values) {
+        for (const Value& value : values) add(value);
+    }
+
     template <class Bytes>
     void add(const Frame<Bytes>& frame) {
         for (std::size_t i = 0; i < kernel_planes; ++i) {
