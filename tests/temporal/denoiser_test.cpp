@@ -208,6 +208,19 @@ RONDO_DEVICE_TEST(the_steady_state_allocates_nothing) {
     BOOST_TEST(device.counters().compilations == steady.compilations);
 }
 
+RONDO_DEVICE_TEST(a_dropped_ring_is_not_kept_alive) {
+    const FrameFormat format{PixelFormat::nv12, 64, 32};
+    const DeviceFrame out = allocate_frame(device, format);
+    Denoiser denoiser;
+    std::weak_ptr<detail::Memory> memory;
+    for_each_window(queue, random_video(format, 3, 1), denoise_window, [&](const FrameWindow& window) {
+        denoiser.run(window, out);
+        memory = detail::device_span(window.frames()).memory;
+    });
+    queue.finish();
+    BOOST_TEST(memory.expired());
+}
+
 RONDO_DEVICE_TEST(what_cannot_be_denoised_is_refused) {
     for (const double sigma : {-1.0, 64.5, std::numeric_limits<double>::quiet_NaN()}) {
         BOOST_TEST(refused([&] { return Denoiser({sigma}); }, {"from 0 to 64"}));

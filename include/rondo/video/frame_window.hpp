@@ -75,9 +75,13 @@ public:
     FrameWindow& operator=(const FrameWindow&) = default;
 
 private:
+    friend class Denoiser;
     friend class FrameRing;
     struct Contents;
     explicit FrameWindow(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+
+    /// A window that still serves for `follows`, but keeps none of the ring's memory alive.
+    FrameWindow without_frames() const;
 
     std::shared_ptr<const Contents> contents_;
 };

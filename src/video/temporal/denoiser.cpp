@@ -157,7 +157,7 @@ public:
         const bool has_past = previous_ && window.follows(*previous_);
         previous_.reset();  // a run that fails leaves no past to build on
         passes_->run(window, has_past, out);
-        previous_ = window;
+        previous_ = window.without_frames();
     }
 
     std::vector<double> sigmas() const { return passes_ ? passes_->sigmas() : std::vector<double>(); }

@@ -54,6 +54,12 @@ bool FrameWindow::follows(const FrameWindow& earlier) const {
     return contents_->turn == earlier.contents_->turn && number() == earlier.number() + 1 && !starts_history();
 }
 
+FrameWindow FrameWindow::without_frames() const {
+    auto contents = std::make_shared<Contents>(*contents_);
+    contents->frames = {};
+    return FrameWindow(std::move(contents));
+}
+
 WindowShape FrameWindow::shape() const {
     return contents_->shape;
 }
