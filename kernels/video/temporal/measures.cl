@@ -1,7 +1,6 @@
 // Measures of frames with integer samples. A work-item takes a run of samples in each of ROWS rows.
 #include "runs.cl"
 
-#define MAX_GROUP 128
 #include <rondo/sub_group.cl>
 
 // Wide enough for a sum of 128 squares of samples.

@@ -49,7 +49,6 @@ public:
           format_(format),
           components_(format),
           cells_(cells_of(components_)),
-          range_(row_range(queue.device(), cells_.width, cells_.height)),
           estimates_noise_(!sigma),
           noise_(allocate_noise(queue.device(), cells_)),
           transfers_(library::cached_file(
@@ -78,14 +77,12 @@ public:
 
         const Buffer<std::uint16_t>& next = frames_[std::min(ahead, 1)];
         const Buffer<std::uint16_t>& second = frames_[ahead];
-        queue_.launch(filters_.kernel("compare"), range_, cells_, sigmas_, frames_[0], has_past ? past_ : frames_[0],
-                      next, second, mismatches_);
-        queue_.launch(filters_.kernel("blend"), range_, cells_, sigmas_, mismatches_, frames_[0], next, second, ahead,
-                      has_past ? 1 : 0, past_, past_variances_, blended_, variances_);
-        queue_.launch(filters_.kernel("find_noise"), range_,
-                      FrameArguments(cells_, sigmas_, blended_, variances_, noise_).list());
-        queue_.launch(transfers_.kernel("scatter"), range_,
-                      FrameArguments(out, components_, cells_, blended_, noise_).list());
+        launch_on_cells(filters_.kernel("compare"), cells_, sigmas_, frames_[0], has_past ? past_ : frames_[0], next,
+                        second, mismatches_);
+        launch_on_cells(filters_.kernel("blend"), cells_, sigmas_, mismatches_, frames_[0], next, second, ahead,
+                        has_past ? 1 : 0, past_, past_variances_, blended_, variances_);
+        launch_on_cells(filters_.kernel("find_noise"), cells_, sigmas_, blended_, variances_, noise_);
+        launch_on_cells(transfers_.kernel("scatter"), out, components_, cells_, blended_, noise_);
     }
 
     std::vector<double> sigmas() const {
@@ -103,29 +100,33 @@ private:
         return {queue_.device(), per_cell * cells_.width * cells_.height};
     }
 
+    template <class... Values>
+    void launch_on_cells(const Kernel& kernel, const Values&... values) const {
+        queue_.launch(kernel, row_range(kernel, cells_.width, cells_.height), FrameArguments(values...).list());
+    }
+
     /// Brings the present frame and those ahead into `frames_`. Each is converted once.
     void gather(const FrameWindow& window, int ahead, bool has_past) {
         std::rotate(frames_.begin(), frames_.begin() + 1, frames_.end());
         for (int offset = has_past ? last_ahead_ : 0; offset <= ahead; ++offset) {
-            queue_.launch(transfers_.kernel("gather"), range_,
-                          FrameArguments(window, offset, components_, cells_, frames_[offset]).list());
+            launch_on_cells(transfers_.kernel("gather"), window, offset, components_, cells_, frames_[offset]);
         }
         last_ahead_ = ahead;
     }
 
     void estimate_noise(const Buffer<std::uint16_t>& other) const {
-        const Device& device = queue_.device();
-        queue_.launch(filters_.kernel("probe_noise"), padded_range(device, noise_probes, components_.count),
-                      components_, cells_, frames_[0], other, other == frames_[0] ? 0 : 1, probes_);
-        queue_.launch(filters_.kernel("choose_sigmas"), padded_range(device, noise_probes, noise_estimates),
-                      2 * components_.count, probes_, sigmas_);
+        const Kernel probe = filters_.kernel("probe_noise");
+        const Kernel choose = filters_.kernel("choose_sigmas");
+        queue_.launch(probe, padded_range(probe, noise_probes, components_.count), components_, cells_, frames_[0],
+                      other, other == frames_[0] ? 0 : 1, probes_);
+        queue_.launch(choose, padded_range(choose, noise_probes, noise_estimates), 2 * components_.count, probes_,
+                      sigmas_);
     }
 
     const Queue queue_;
     const FrameFormat format_;
     const Components components_;
     const Stack cells_;
-    const Range range_;
     const bool estimates_noise_;
     const std::vector<Buffer<std::int16_t>> noise_;
     const Program transfers_;

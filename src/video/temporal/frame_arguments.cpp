@@ -38,16 +38,17 @@ void FrameArguments::add(const FrameWindow& window) {
     }
 }
 
-Range padded_range(const Device& device, std::size_t across, std::size_t down) {
-    const DeviceInfo& info = device.info();
-    const std::size_t width = std::min({std::size_t{32}, info.max_group_size, info.max_group_extent[0]});
-    const std::size_t height = std::min({std::size_t{4}, info.max_group_size / width, info.max_group_extent[1]});
+Range padded_range(const Kernel& kernel, std::size_t across, std::size_t down) {
+    const DeviceInfo& info = kernel.device().info();
+    const std::size_t items = std::min({max_group_items, info.max_group_size, kernel.max_group_size()});
+    const std::size_t width = std::min({std::size_t{32}, items, info.max_group_extent[0]});
+    const std::size_t height = std::min({std::size_t{4}, items / width, info.max_group_extent[1]});
     return Range(round_up(across, width), round_up(down, height)).in_groups_of(width, height);
 }
 
-Range row_range(const Device& device, std::size_t across, std::size_t down) {
-    if (device.info().type == DeviceType::cpu) return Range(1, down).in_groups_of(1, 1);
-    return padded_range(device, across, down);
+Range row_range(const Kernel& kernel, std::size_t across, std::size_t down) {
+    if (kernel.device().info().type == DeviceType::cpu) return Range(1, down).in_groups_of(1, 1);
+    return padded_range(kernel, across, down);
 }
 
 void check_integer_pixels(const char* action, const FrameFormat& format) {

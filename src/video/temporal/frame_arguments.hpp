@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/rounding.hpp"
+#include "rondo/kernel.hpp"
 #include "rondo/video/frame_window.hpp"
 #include "video/kernel_planes.hpp"
 
@@ -15,6 +16,8 @@ namespace rondo::video {
 inline constexpr std::size_t slot_row_alignment = 64;
 /// The samples that a work-item loads at once.
 inline constexpr std::size_t run_samples = 16;
+/// The most work-items in a group.
+inline constexpr std::size_t max_group_items = 128;
 
 /// A frame's components, for a kernel.
 struct Components {
@@ -84,9 +87,9 @@ private:
 };
 
 /// At least `across` by `down` work-items, in groups of one size whatever the frame's: PoCL compiles a kernel for each.
-Range padded_range(const Device& device, std::size_t across, std::size_t down);
+Range padded_range(const Kernel& kernel, std::size_t across, std::size_t down);
 /// The same for a kernel that loops with `NEXT_X`: on a CPU, one work-item takes a whole row.
-Range row_range(const Device& device, std::size_t across, std::size_t down);
+Range row_range(const Kernel& kernel, std::size_t across, std::size_t down);
 
 /// @throws InvalidArgument, naming `action`, unless the format's samples are integers.
 void check_integer_pixels(const char* action, const FrameFormat& format);

@@ -32,6 +32,7 @@ Kernel measure_kernel(const Queue& queue, const FrameFormat& format, const char*
     return library::cached_file(queue.device(), "video/temporal/measures.cl",
                                 {{"SAMPLE_BYTES", pixel_info(format.pixels).sample_bytes},
                                  {"ROWS", rows_per_item},
+                                 {"MAX_GROUP", max_group_items},
                                  {"LOCAL_BINS", max_local_bins}})
         .kernel(name);
 }
@@ -48,7 +49,7 @@ double samples_of(const Components::One& component) {
 /// Runs a kernel with a work-item for each place of `items`, and gives its total for each component.
 template <class... Inputs>
 Totals totals_of(const Queue& queue, const Kernel& kernel, const Stack& items, const Inputs&... inputs) {
-    const Range range = padded_range(queue.device(), items.width, items.height);
+    const Range range = padded_range(kernel, items.width, items.height);
     const auto totals = queue.scratch<std::uint32_t>(2 * Totals().size());
     queue.fill(totals, 0);
     queue.launch(kernel, range, FrameArguments(totals, items, inputs...).list());
@@ -189,13 +190,13 @@ void histogram_into(const Queue& queue, const ConstDeviceFrame& frame, const Buf
 
     // On a CPU a work-item is a group, and takes whole rows: it needs no atomic operation until it is done.
     const Components::One& samples = components.at[component];
+    const Kernel kernel = measure_kernel(queue, frame.format(), "count_values");
     const bool on_cpu = queue.device().info().type == DeviceType::cpu;
-    const Range range = on_cpu ? Range(1, divide_up(samples.height, 8 * rows_per_item)).in_groups_of(1, 1)
-                               : padded_range(queue.device(), divide_up(samples.width, run_samples),
-                                              divide_up(samples.height, rows_per_item));
+    const Range range =
+        on_cpu ? Range(1, divide_up(samples.height, 8 * rows_per_item)).in_groups_of(1, 1)
+               : padded_range(kernel, divide_up(samples.width, run_samples), divide_up(samples.height, rows_per_item));
     const int bin_shift = components.shift + std::countr_zero(values / counts.size());
-    queue.launch(measure_kernel(queue, frame.format(), "count_values"), range,
-                 FrameArguments(frame, samples, bin_shift, counts, counts.size()).list());
+    queue.launch(kernel, range, FrameArguments(frame, samples, bin_shift, counts, counts.size()).list());
 }
 
 }  // namespace rondo::video

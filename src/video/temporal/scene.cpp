@@ -42,10 +42,11 @@ void queue_scene_score(const FrameWindow& window, const Buffer<float>& score) {
                                                   {"REACH", tile_reach}});
     const auto thumbnails = queue.scratch<std::int16_t>(scene_frames * 6 * thumbnail_width * thumbnail_height);
     const auto tiles = queue.scratch<std::int32_t>(3 * scene_frames * tile_count);
-    queue.launch(program.kernel("shrink"), padded_range(device, thumbnail_width, scene_frames * 3 * thumbnail_height),
+    const Kernel shrink = program.kernel("shrink");
+    const Kernel match = program.kernel("match");
+    queue.launch(shrink, padded_range(shrink, thumbnail_width, scene_frames * 3 * thumbnail_height),
                  FrameArguments(window, Components(window.format()), thumbnails, tiles).list());
-    queue.launch(program.kernel("match"), padded_range(device, scene_frames * tile_count, 2 * tile_reach + 1),
-                 thumbnails, tiles);
+    queue.launch(match, padded_range(match, scene_frames * tile_count, 2 * tile_reach + 1), thumbnails, tiles);
     queue.launch(program.kernel("judge"), Range(1).in_groups_of(1), tiles, score);
 }
 

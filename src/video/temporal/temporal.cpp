@@ -29,7 +29,7 @@ void write_samples(const Queue& queue, const Kernel& kernel, const DeviceFrame& 
     for (std::size_t i = 0; i < info.plane_count; ++i) {
         planes.add(format.row_bytes(i) / info.sample_bytes, format.plane_height(i));
     }
-    const Range range = row_range(queue.device(), divide_up(planes.width, run_samples), planes.height);
+    const Range range = row_range(kernel, divide_up(planes.width, run_samples), planes.height);
     queue.launch(kernel, range, FrameArguments(out, planes, info.shift, inputs...).list());
 }
 
