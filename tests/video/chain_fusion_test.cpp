@@ -8,6 +8,7 @@
 #include "support/frames.hpp"
 #include "video/chain/state.hpp"
 #include "video/chain_support.hpp"
+#include "video/limited_device.hpp"
 
 BOOST_AUTO_TEST_SUITE(video)
 BOOST_AUTO_TEST_SUITE(chain_fusion)
@@ -168,6 +169,18 @@ RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
         const Chain chain = pinned.recipe.chain();
         rondo::detail::ChainState::force_shape(chain, device, fusion::Shape::of(other));
         check_pinned_case(queue, pinned, chain);
+    }
+}
+
+RONDO_DEVICE_TEST(small_groups_give_the_same_bytes) {
+    DeviceInfo gpu = device.info();
+    gpu.type = DeviceType::gpu;
+    DeviceInfo narrow = gpu;
+    narrow.max_group_extent[0] = 64;
+    const PinnedCase pinned = pinned_cases().back();
+    for (const Device& limited : {test::limited_device(device, narrow), test::limited_device(device, gpu, 100),
+                                  test::limited_device(device, gpu, 24)}) {
+        check_pinned_case(Queue(limited), pinned, pinned.recipe.chain());
     }
 }
 

@@ -77,9 +77,7 @@ std::string list_macros(const Structure& structure, std::size_t slots) {
     return text + '\n';
 }
 
-}  // namespace
-
-Kernel build_kernel(const Device& device, const Structure& structure, const Shape& shape, Launch launch) {
+Kernel kernel_of_shape(const Device& device, const Structure& structure, const Shape& shape, Launch launch) {
     const algorithm::Preamble operators = operators_of(structure.stages);
     operators.check_support(device.info());
     // With no contraction, an operator's sums and products round alike on every device.
@@ -103,6 +101,16 @@ Kernel build_kernel(const Device& device, const Structure& structure, const Shap
         }
     };
     return Program::cached(device, key.text(), build).kernel("run_chain");
+}
+
+}  // namespace
+
+ShapedKernel build_kernel(const Device& device, const Structure& structure, Shape shape, Launch launch) {
+    while (true) {
+        const Kernel kernel = kernel_of_shape(device, structure, shape, launch);
+        if (shape.lanes * structure.lines(shape) <= kernel.max_group_size()) return {kernel, shape};
+        shape = shape.within(kernel.max_group_size());
+    }
 }
 
 }  // namespace rondo::video::fusion

@@ -187,7 +187,7 @@ void launch_part(const Queue& queue, DeviceCache& cache, Parameters parameters, 
             results = {queue, bytes};
         }
 
-        const PassKernel pass_kernel{queue, cache.shape(), structures[i], kernels[i], parameters};
+        const PassKernel pass_kernel{queue, kernels[i].shape, structures[i], kernels[i].kernel, parameters};
         BatchLauncher launcher(pass_kernel, cache.entry_pool());
         for (const BatchFrame& frame : frames) {
             const std::vector<PassPlan>& passes = frame.plan->passes;
@@ -210,7 +210,7 @@ void launch_frame(const Queue& queue, DeviceCache& cache, Parameters parameters,
     std::span<const SourcePlane> sources = input.planes();
     SourcePlane between;
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-        const PassKernel pass_kernel{queue, cache.shape(), structures[i], kernels[i], parameters};
+        const PassKernel pass_kernel{queue, kernels[i].shape, structures[i], kernels[i].kernel, parameters};
         const PassPlan& pass = plan.passes[i];
         if (i + 1 == kernels.size()) {
             pass_kernel.launch(pass, sources, output.planes());

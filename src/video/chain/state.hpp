@@ -23,7 +23,7 @@ inline constexpr std::size_t max_launch_frames = 1024;
 
 struct Kernels {
     std::vector<Structure> structures;
-    std::vector<Kernel> kernels;
+    std::vector<ShapedKernel> kernels;
 };
 
 /// No lock is held while something is built, so two threads may both build it; the first to finish is kept.
@@ -37,7 +37,6 @@ public:
         : state_(state), shape_(shape), table_queue_(device) {}
 
     const Device& device() const { return table_queue_.device(); }
-    const Shape& shape() const { return shape_; }
 
     const Kernels& kernels(PixelFormat input, Launch launch);
     std::shared_ptr<const Plan> plan(const FrameFormat& input);

@@ -1,5 +1,7 @@
 #include "video/chain/structure.hpp"
 
+#include <algorithm>
+
 #include "video/chain/colours.hpp"
 #include "video/chain/geometry.hpp"
 
@@ -60,8 +62,20 @@ unsigned channels_needed(const Structure& structure, std::size_t grid) {
 Shape Shape::of(const DeviceInfo& info) {
     // A slot takes 16 bytes of the parameters, which OpenCL limits to no less than 1 KiB and NVIDIA to 4 KiB.
     const std::size_t slots = info.nvidia_architecture != 0 ? 128 : 48;
-    if (info.type == DeviceType::cpu || info.max_group_size < 32) return {1, 1, false, slots, info.compute_units};
-    return {32, info.max_group_size >= 256 ? 8U : 1U, true, slots, 6 * info.compute_units};
+    const std::size_t most = info.type == DeviceType::cpu ? 1 : std::min(info.max_group_size, info.max_group_extent[0]);
+    Shape shape = Shape{32, 8, true, slots, info.compute_units}.within(most);
+    if (shape.lanes > 1) shape.resident_groups *= 6;
+    return shape;
+}
+
+Shape Shape::within(std::size_t group_size) const {
+    Shape smaller = *this;
+    if (lanes * lines > group_size) smaller.lines = 1;
+    if (lanes > group_size) {
+        smaller.lanes = 1;
+        smaller.moves_words = false;
+    }
+    return smaller;
 }
 
 std::vector<Structure> structures_of(std::span<const Stages> passes, PixelFormat input, ResizeFilter chroma_filter) {

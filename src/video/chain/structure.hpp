@@ -24,6 +24,8 @@ struct Shape {
     std::size_t resident_groups;
 
     static Shape of(const DeviceInfo& info);
+    /// The nearest shape whose groups have at most `group_size` work-items.
+    Shape within(std::size_t group_size) const;
 };
 
 /// How a kernel makes a tile; see the files of these names. `filter` can do anything, and the others are quicker.
@@ -66,9 +68,14 @@ std::vector<Structure> structures_of(std::span<const Stages> passes, PixelFormat
 
 enum class Launch : std::uint8_t { one_frame, batch };
 
-/// From the device's cache after the first time.
+struct ShapedKernel {
+    Kernel kernel;
+    Shape shape;
+};
+
+/// For `shape`, or a smaller one where the kernel cannot have that. From the device's cache after the first time.
 ///
 /// @throws CompileError that quotes the operator at fault.
-Kernel build_kernel(const Device& device, const Structure& structure, const Shape& shape, Launch launch);
+ShapedKernel build_kernel(const Device& device, const Structure& structure, Shape shape, Launch launch);
 
 }  // namespace rondo::video::fusion
