@@ -123,6 +123,31 @@ RONDO_DEVICE_TEST(a_batch_runs_in_parts_where_its_floats_exceed_an_allocation) {
     }
 }
 
+RONDO_DEVICE_TEST(an_operators_parameters_take_their_room_from_a_batch) {
+    Op op("x * last.s0");
+    for (const char* name : {"first", "second", "third", "last"}) op = op.with(name, Vec<float, 16>{2});
+    const Chain chain = Chain().map(op);
+    DeviceInfo plain = device.info();
+    plain.nvidia_architecture = 0;
+    rondo::detail::ChainState::force_shape(chain, device, fusion::Shape::of(plain));
+
+    // 1,024 bytes leave 36 slots: the tables, the tensor and 34 inputs.
+    const FrameFormat format{PixelFormat::grey, 1, 1, {.range = ColourRange::full}};
+    std::vector<DeviceFrame> inputs;
+    FrameBytes expected;
+    for (std::uint8_t level = 0; level < 35; ++level) {
+        inputs.push_back(test::frame_to_device(queue, format, {level}));
+        expected.push_back(static_cast<std::uint8_t>(2 * level));
+    }
+    const Buffer<std::uint8_t> tensor(device, inputs.size());
+    for (const std::size_t count : {34, 35}) {
+        const std::uint64_t before = device.counters().launches;
+        chain.run(queue, std::span(inputs).first(count), tensor);
+        BOOST_TEST(device.counters().launches - before == count - 33);
+    }
+    BOOST_TEST(to_host(tensor) == expected);
+}
+
 RONDO_DEVICE_TEST(the_quicker_kernels_take_batches) {
     const Cameras cameras(queue, PixelFormat::grey, 4);
     for (const reference::Stage& stage :

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <string>
 
 #include "algorithm/preamble.hpp"
+#include "core/rounding.hpp"
 #include "library/cache_key.hpp"
 #include "library/kernel_files.hpp"
 #include "rondo/error.hpp"
@@ -77,6 +79,23 @@ std::string list_macros(const Structure& structure, std::size_t slots) {
     return text + '\n';
 }
 
+/// The slots that fit beside the operators' parameters, but no fewer than one frame may need.
+std::size_t slots_beside_parameters(const Structure& structure, const Shape& shape) {
+    constexpr std::size_t buffer_bytes = 16;  // A pointer and its offset.
+    constexpr std::size_t range_bytes = 144;  // What every launch is told of its range.
+    std::size_t bytes = range_bytes + buffer_bytes;
+    for (const Stage& stage : structure.stages) {
+        const auto* map = stage.as<Map>();
+        if (map == nullptr) continue;
+        for (const detail::OpParameter& parameter : detail::parameters_of(map->op)) {
+            const DataType& type = parameter.type->data;
+            bytes = parameter.table ? round_up(bytes, 8) + buffer_bytes : round_up(bytes, type.alignment) + type.size;
+        }
+    }
+    const std::size_t room = shape.argument_bytes - std::min(bytes, shape.argument_bytes);
+    return std::clamp(room / buffer_bytes, 1 + 2 * kernel_planes, shape.slots);
+}
+
 Kernel kernel_of_shape(const Device& device, const Structure& structure, const Shape& shape, Launch launch) {
     const algorithm::Preamble operators = operators_of(structure.stages);
     operators.check_support(device.info());
@@ -106,6 +125,7 @@ Kernel kernel_of_shape(const Device& device, const Structure& structure, const S
 }  // namespace
 
 ShapedKernel build_kernel(const Device& device, const Structure& structure, Shape shape, Launch launch) {
+    shape.slots = slots_beside_parameters(structure, shape);
     while (true) {
         const Kernel kernel = kernel_of_shape(device, structure, shape, launch);
         if (shape.lanes * structure.lines(shape) <= kernel.max_group_size()) return {kernel, shape};

@@ -60,10 +60,11 @@ unsigned channels_needed(const Structure& structure, std::size_t grid) {
 }  // namespace
 
 Shape Shape::of(const DeviceInfo& info) {
-    // A slot takes 16 bytes of the parameters, which OpenCL limits to no less than 1 KiB and NVIDIA to 4 KiB.
-    const std::size_t slots = info.nvidia_architecture != 0 ? 128 : 48;
+    const bool is_nvidia = info.nvidia_architecture != 0;
+    const std::size_t slots = is_nvidia ? 128 : 48;
+    const std::size_t argument_bytes = is_nvidia ? 4096 : 1024;  // OpenCL guarantees the latter.
     const std::size_t most = info.type == DeviceType::cpu ? 1 : std::min(info.max_group_size, info.max_group_extent[0]);
-    Shape shape = Shape{32, 8, true, slots, info.compute_units}.within(most);
+    Shape shape = Shape{32, 8, true, slots, argument_bytes, info.compute_units}.within(most);
     if (shape.lanes > 1) shape.resident_groups *= 6;
     return shape;
 }

@@ -20,6 +20,8 @@ struct Shape {
     bool moves_words;  ///< Otherwise the compiler is left to merge the accesses to samples.
     /// The allocations that one launch of a batch can take.
     std::size_t slots;
+    /// The most that a kernel's arguments may take.
+    std::size_t argument_bytes;
     /// The groups that the device runs at once.
     std::size_t resident_groups;
 
