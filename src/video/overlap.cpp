@@ -1,5 +1,11 @@
 #include "video/overlap.hpp"
 
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <tuple>
+#include <utility>
+
+#include "core/memory.hpp"
 #include "video/format_checks.hpp"
 
 namespace rondo::video {
@@ -40,6 +46,42 @@ bool planes_meet(const Frame<Bytes>& a, std::size_t i, const DeviceFrame& b, std
     return a.plane(i).bytes.overlaps(b.plane(j).bytes) && share_a_sample(rows_of(a, i), rows_of(b, j));
 }
 
+/// A plane of a batch, from its first byte to its last.
+struct PlaneExtent {
+    /// An address space, and an address in it.
+    using Address = std::pair<std::uintptr_t, std::uint64_t>;
+
+    Address begin;
+    Address end;
+    std::size_t frame;
+    bool is_output;
+};
+
+using PlaneExtents = boost::container::small_vector<PlaneExtent, 32>;
+
+template <class Bytes>
+void add_extents(PlaneExtents& extents, const Frame<Bytes>& frame, std::size_t index, bool is_output) {
+    if (frame.empty()) return;
+    for (const Plane<Bytes>& plane : frame.planes()) {
+        const detail::DeviceSpan& span = detail::device_span(plane.bytes);
+        const backend::Memory& memory = *span.memory->native();
+        const auto space = reinterpret_cast<std::uintptr_t>(memory.space);
+        const std::uint64_t address = memory.address + span.offset;
+        extents.push_back({{space, address}, {space, address + span.bytes()}, index, is_output});
+    }
+}
+
+/// At least one of the two is an output's.
+BatchOverlap pair_of(const PlaneExtent& a, const PlaneExtent& b) {
+    const bool a_leads = std::tie(a.is_output, a.frame) > std::tie(b.is_output, b.frame);
+    const PlaneExtent& other = a_leads ? b : a;
+    return {a_leads ? a.frame : b.frame, other.frame, other.is_output};
+}
+
+bool comes_before(const BatchOverlap& a, const BatchOverlap& b) {
+    return std::tie(a.output, a.other, a.other_is_output) < std::tie(b.output, b.other, b.other_is_output);
+}
+
 }  // namespace
 
 bool overlap(const ConstDeviceFrame& a, const DeviceFrame& b) {
@@ -56,6 +98,34 @@ bool overlap(const Buffer<const std::uint8_t>& memory, const DeviceFrame& frame)
         if (share_a_sample({memory, memory.size(), memory.size(), 1}, rows_of(frame, i))) return true;
     }
     return false;
+}
+
+std::optional<BatchOverlap> first_overlap(FrameList inputs, std::span<const DeviceFrame> outputs) {
+    PlaneExtents extents;
+    for (std::size_t i = 0; i < inputs.size(); ++i) add_extents(extents, inputs[i], i, false);
+    for (std::size_t i = 0; i < outputs.size(); ++i) add_extents(extents, outputs[i], i, true);
+    std::sort(extents.begin(), extents.end(), [](const auto& a, const auto& b) { return a.begin < b.begin; });
+
+    std::optional<BatchOverlap> first;
+    // Drops the open extents that end before `next`, and compares it with the others.
+    const auto compare = [&](PlaneExtents& open, const PlaneExtent& next) {
+        const auto has_ended = [&](const PlaneExtent& extent) { return extent.end <= next.begin; };
+        open.erase(std::remove_if(open.begin(), open.end(), has_ended), open.end());
+        for (const PlaneExtent& extent : open) {
+            const BatchOverlap pair = pair_of(extent, next);
+            if ((pair.other_is_output && pair.other == pair.output) || (first && !comes_before(pair, *first))) continue;
+            const ConstDeviceFrame other = pair.other_is_output ? outputs[pair.other] : inputs[pair.other];
+            if (overlap(other, outputs[pair.output])) first = pair;
+        }
+    };
+    PlaneExtents open_inputs;
+    PlaneExtents open_outputs;
+    for (const PlaneExtent& next : extents) {
+        compare(open_outputs, next);
+        if (next.is_output) compare(open_inputs, next);
+        (next.is_output ? open_outputs : open_inputs).push_back(next);
+    }
+    return first;
 }
 
 void check_planes_apart(const char* action, const DeviceFrame& out) {

@@ -2,13 +2,27 @@
 
 // Crops side by side, or two fields, lie within each other's bytes. Frames overlap only where they share a sample.
 
+#include <optional>
+#include <span>
+
 #include "core/refuse.hpp"
+#include "rondo/video/chain.hpp"
 #include "rondo/video/frame.hpp"
 
 namespace rondo::video {
 
 bool overlap(const ConstDeviceFrame& a, const DeviceFrame& b);
 bool overlap(const Buffer<const std::uint8_t>& memory, const DeviceFrame& frame);
+
+/// An output of a batch, and an input or earlier output that it overlaps.
+struct BatchOverlap {
+    std::size_t output;
+    std::size_t other;
+    bool other_is_output;
+};
+
+/// The one with the lowest indices. Only planes that lie within each other's bytes are compared.
+std::optional<BatchOverlap> first_overlap(FrameList inputs, std::span<const DeviceFrame> outputs);
 
 /// @throws InvalidArgument, naming `action`, if two planes of `out` overlap.
 void check_planes_apart(const char* action, const DeviceFrame& out);

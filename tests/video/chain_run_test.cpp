@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
+#include <random>
 
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
@@ -11,6 +12,7 @@
 #include "video/chain/state.hpp"
 #include "video/chain_support.hpp"
 #include "video/limited_device.hpp"
+#include "video/overlap.hpp"
 
 BOOST_AUTO_TEST_SUITE(video)
 BOOST_AUTO_TEST_SUITE(chain_runs)
@@ -260,6 +262,34 @@ RONDO_DEVICE_TEST(only_true_overlap_is_refused) {
 
     flip.run(queue, left, halves[0]);
     BOOST_TEST(test::frame_to_host(queue, whole) == FrameBytes({1, 2, 2, 1, 3, 4, 4, 3}));
+}
+
+RONDO_DEVICE_TEST(a_batchs_first_overlap_is_that_of_comparing_every_pair) {
+    const FrameFormat format{PixelFormat::nv12, 32, 32};
+    const std::array wholes{allocate_frame(device, format), allocate_frame(device, format)};
+    std::mt19937 random(1);
+    const auto part = [&] {
+        return wholes[random() % 2].crop(Rectangle{random() % 14 * 2, random() % 14 * 2, random() % 7, 5});
+    };
+    const auto by_pairs = [](const auto& inputs, const auto& outputs) -> std::vector<std::size_t> {
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            for (std::size_t other = 0; other < inputs.size(); ++other) {
+                if (overlap(inputs[other], outputs[i])) return {i, other, 0};
+                if (other < i && overlap(outputs[other], outputs[i])) return {i, other, 1};
+            }
+        }
+        return {};
+    };
+    for (int round = 0; round < 300; ++round) {
+        std::vector<DeviceFrame> inputs(1 + round % 9);
+        std::vector<DeviceFrame> outputs(inputs.size());
+        std::ranges::generate(inputs, part);
+        std::ranges::generate(outputs, part);
+        std::vector<std::size_t> found;
+        if (const auto first = first_overlap(inputs, outputs))
+            found = {first->output, first->other, first->other_is_output ? 1U : 0U};
+        BOOST_TEST(found == by_pairs(inputs, outputs));
+    }
 }
 
 RONDO_DEVICE_TEST(frames_that_do_not_fit_are_refused) {

@@ -105,15 +105,14 @@ void Chain::run(const Queue& queue, FrameList inputs, std::span<const DeviceFram
     for (std::size_t i = 0; i < batch.size(); ++i) {
         check_output(parameters_, batch[i].input.format(), batch[i].plan->output, outputs[i]);
         library::check_device("Chain::run", queue, "the output", outputs[i].plane(0).bytes);
-        for (std::size_t other = 0; other < batch.size(); ++other) {
-            if (overlap(batch[other].input, outputs[i])) {
-                detail::refuse("Chain::run: input {} and output {} overlap; give the output its own bytes", other, i);
-            }
-            if (other < i && overlap(outputs[other], outputs[i])) {
-                detail::refuse("Chain::run: outputs {} and {} overlap; give each its own bytes", other, i);
-            }
-        }
         batch[i].output = outputs[i];
+    }
+    if (const std::optional<BatchOverlap> found = first_overlap(inputs, outputs)) {
+        const auto [output, other, other_is_output] = *found;
+        if (other_is_output) {
+            detail::refuse("Chain::run: outputs {} and {} overlap; give each its own bytes", other, output);
+        }
+        detail::refuse("Chain::run: input {} and output {} overlap; give the output its own bytes", other, output);
     }
     run_batch(queue, cache, parameters_, batch);
 }
