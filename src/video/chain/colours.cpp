@@ -76,7 +76,8 @@ Coding coding_of(const PixelInfo& pixels, ColourRange range, unsigned component)
 }
 
 unsigned channel_of(const PixelInfo& pixels, unsigned component) {
-    return pixels.components[component].plane + pixels.components[component].offset;
+    const Component& place = pixels.components.at(component);
+    return place.plane + place.offset;
 }
 
 Affine decoding(const PixelInfo& pixels, ColourRange range) {
