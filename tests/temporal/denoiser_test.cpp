@@ -216,8 +216,8 @@ RONDO_DEVICE_TEST(a_dropped_ring_is_not_kept_alive) {
     for_each_window(queue, random_video(format, 3, 1), denoise_window, [&](const FrameWindow& window) {
         denoiser.run(window, out);
         memory = detail::device_span(window.frames()).memory;
+        queue.finish();
     });
-    queue.finish();
     BOOST_TEST(memory.expired());
 }
 

@@ -1,5 +1,6 @@
 // Fused chains against the reference, which takes the stages one at a time.
 
+#include <algorithm>
 #include <boost/crc.hpp>
 #include <cstdlib>
 #include <random>
@@ -239,6 +240,20 @@ RONDO_DEVICE_TEST(chroma_beside_a_bar_matches_however_far_the_picture_shrinks) {
         Recipe recipe{{Letterbox{dice.side(16), dice.side(16), {filter, antialias}}}};
         if (dice.below(2) == 0) recipe.stages.emplace(recipe.stages.begin() + round % 2, Flip{dice.below(2) == 0});
         check_recipe(queue, recipe, format, dice);
+    }
+}
+
+RONDO_DEVICE_TEST(a_letterbox_of_grey_has_no_coloured_line) {
+    for (const FrameFormat& format : {FrameFormat{PixelFormat::yuv420p, 1920, 1080}, {PixelFormat::rgb, 1280, 720}}) {
+        const FrameBytes grey(FrameLayout::packed(format).size_bytes(), 128);
+        for (const ResizeFilter filter : {ResizeFilter::nearest, ResizeFilter::bilinear}) {
+            for (const std::size_t side : {224, 416}) {
+                const Chain chain = Chain().letterbox(side, side, {filter, false}).convert(PixelFormat::yuv420p);
+                const FrameBytes result = run_chain(queue, chain, format, grey);
+                const auto chroma = std::span(result).subspan(side * side);
+                BOOST_TEST(std::ranges::count(chroma, 128) == std::ssize(chroma));
+            }
+        }
     }
 }
 

@@ -123,20 +123,6 @@ RONDO_DEVICE_TEST(resizing_keeps_pixel_centres) {
     }
 }
 
-RONDO_DEVICE_TEST(a_letterbox_of_grey_has_no_coloured_line) {
-    for (const FrameFormat& format : {FrameFormat{PixelFormat::yuv420p, 1920, 1080}, {PixelFormat::rgb, 1280, 720}}) {
-        const FrameBytes grey(FrameLayout::packed(format).size_bytes(), 128);
-        for (const ResizeFilter filter : {ResizeFilter::nearest, ResizeFilter::bilinear}) {
-            for (const std::size_t side : {224, 416}) {
-                const Chain chain = Chain().letterbox(side, side, {filter, false}).convert(PixelFormat::yuv420p);
-                const FrameBytes result = run_chain(queue, chain, format, grey);
-                const auto chroma = std::span(result).subspan(side * side);
-                BOOST_TEST(std::ranges::count(chroma, 128) == std::ssize(chroma));
-            }
-        }
-    }
-}
-
 RONDO_DEVICE_TEST(moving_samples_keeps_infinities) {
     constexpr float infinity = std::numeric_limits<float>::infinity();
     const auto moved = [&](const Chain& chain) {
