@@ -53,8 +53,8 @@ using HostMeasure = double (*)(const Samples&, const Samples&, double peak);
 
 /// Of the two frames of `pair`.
 Measure measured(const Queue& queue, DeviceMeasure measure, const Video& pair, std::size_t skew = 0) {
-    return measure(queue, GuardedFrame(queue, pair.format, skew, pair.frames[0]).frame(),
-                   GuardedFrame(queue, pair.format, 2 * skew, pair.frames[1]).frame());
+    return measure(queue, skewed_frame(queue, pair.format, skew, pair.frames[0]).frame(),
+                   skewed_frame(queue, pair.format, 2 * skew, pair.frames[1]).frame());
 }
 
 void check_measure(const Queue& queue, DeviceMeasure measure, HostMeasure host, const Video& pair) {
@@ -174,7 +174,7 @@ RONDO_DEVICE_TEST(a_histogram_matches_the_host) {
         const std::size_t values = std::size_t{1} << info.bits;
         for (const FrameFormat& format : {FrameFormat{pixels, 1, 1}, {pixels, 531, 3}, {pixels, 35, 131}}) {
             const Bytes bytes = random_video(format, 1, 1).frames[0];
-            const GuardedFrame in(queue, format, skew++ / 2, bytes);
+            const GuardedFrame in = skewed_frame(queue, format, skew++ / 2, bytes);
             for (std::size_t c = 0; c < info.component_count; ++c) {
                 const Samples samples = samples_of(format, bytes, c);
                 BOOST_TEST(histogram(queue, in.frame(), c) == host_histogram(samples, values, values));

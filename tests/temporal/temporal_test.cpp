@@ -108,9 +108,9 @@ RONDO_DEVICE_TEST(the_difference_matches_the_host) {
         const Video video = random_video({pixels, 67, 5}, 2, 1);
         const Bytes expected = combined_on_host(video, WindowShape::last(2), host_difference).frames[1];
         for (std::size_t skew = 0; skew < 3; ++skew) {
-            const GuardedFrame out(queue, video.format, skew);
-            difference(queue, GuardedFrame(queue, video.format, skew + 1, video.frames[0]).frame(),
-                       GuardedFrame(queue, video.format, skew + 2, video.frames[1]).frame(), out.frame());
+            const GuardedFrame out = skewed_frame(queue, video.format, skew);
+            difference(queue, skewed_frame(queue, video.format, skew + 1, video.frames[0]).frame(),
+                       skewed_frame(queue, video.format, skew + 2, video.frames[1]).frame(), out.frame());
             BOOST_TEST(out.read() == expected);
         }
     }

@@ -13,8 +13,6 @@ namespace rondo::test::over_time {
 
 namespace {
 
-constexpr std::uint8_t guard_byte = 0xA5;
-
 bool has_integers(const PixelInfo& info) {
     return info.sample == SampleType::uint8 || info.sample == SampleType::uint16;
 }
@@ -179,40 +177,15 @@ Video filtered(const Queue& queue, const Video& video, WindowShape shape,
                const std::function<void(const FrameWindow&, const DeviceFrame&)>& operation) {
     Video result{video.format, {}};
     for_each_window(queue, video, shape, [&](const FrameWindow& window) {
-        const GuardedFrame out(queue, video.format, window.number());
+        const GuardedFrame out = skewed_frame(queue, video.format, window.number());
         operation(window, out.frame());
         result.frames.push_back(out.read());
     });
     return result;
 }
 
-GuardedFrame::GuardedFrame(const Queue& queue, const FrameFormat& format, std::size_t skew)
-    : queue_(queue),
-      layout_(skewed_layout(format, skew)),
-      memory_(queue.device(), layout_.size_bytes()),
-      frame_(layout_, memory_) {
-    queue.fill(memory_, guard_byte);
-}
-
-GuardedFrame::GuardedFrame(const Queue& queue, const FrameFormat& format, std::size_t skew, Bytes contents)
-    : GuardedFrame(queue, format, skew) {
-    upload(queue, frame_over(format, contents), frame_).wait();
-}
-
-Bytes GuardedFrame::read() const {
-    Bytes all(memory_.size());
-    queue_.read(memory_, all);
-    const HostFrame frame(layout_, HostView<std::uint8_t>::wrap(all.data(), all.size()));
-    Bytes samples;
-    for (std::size_t plane = 0; plane < frame.planes().size(); ++plane) {
-        for (std::size_t y = 0; y < frame.format().plane_height(plane); ++y) {
-            const HostView<std::uint8_t> row = frame.row(plane, y);
-            samples.insert(samples.end(), row.begin(), row.end());
-            std::fill(row.begin(), row.end(), guard_byte);
-        }
-    }
-    BOOST_TEST((all == Bytes(all.size(), guard_byte)), "a byte outside " << to_string(frame.format()) << " changed");
-    return samples;
+GuardedFrame skewed_frame(const Queue& queue, const FrameFormat& format, std::size_t skew, const Bytes& contents) {
+    return {queue, skewed_layout(format, skew), 0, contents};
 }
 
 double host_psnr(const Video& a, const Video& b) {

@@ -10,6 +10,7 @@
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
 #include "support/work_folder.hpp"
+#include "video/guarded_frame.hpp"
 
 namespace rondo::test::over_time {
 
@@ -54,23 +55,8 @@ void for_each_window(const Queue& queue, const Video& video, WindowShape shape,
 Video filtered(const Queue& queue, const Video& video, WindowShape shape,
                const std::function<void(const FrameWindow&, const DeviceFrame&)>& operation);
 
-/// A device frame among guard bytes, that ends with its buffer.
-class GuardedFrame {
-public:
-    /// `skew` chooses how the planes and their rows are aligned.
-    GuardedFrame(const Queue& queue, const FrameFormat& format, std::size_t skew);
-    GuardedFrame(const Queue& queue, const FrameFormat& format, std::size_t skew, Bytes contents);
-
-    const DeviceFrame& frame() const { return frame_; }
-    /// Fails the test if a guard byte has changed.
-    Bytes read() const;
-
-private:
-    Queue queue_;
-    FrameLayout layout_;
-    Buffer<std::uint8_t> memory_;
-    DeviceFrame frame_;
-};
+/// A frame that ends with its buffer. `skew` chooses how the planes and their rows are aligned.
+GuardedFrame skewed_frame(const Queue& queue, const FrameFormat& format, std::size_t skew, const Bytes& contents = {});
 
 double host_psnr(const Video& a, const Video& b);
 std::uint32_t checksum(const Video& video);

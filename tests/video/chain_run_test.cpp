@@ -34,7 +34,7 @@ struct Cameras {
                                 static_cast<ChromaSiting>(i % 6)};
             const FrameFormat format{pixels, 1 + i % 6 * 61, 90 - i % 6 * 17, colour};
             bytes.push_back(test::random_frame_bytes(format, static_cast<std::uint32_t>(i)));
-            frames.push_back(GuardedFrame(queue, format, i % 4, bytes.back()).frame());
+            frames.push_back(test::padded_frame(queue, format, i % 4, bytes.back()).frame());
         }
     }
 
@@ -89,7 +89,7 @@ RONDO_DEVICE_TEST(a_batch_of_two_passes_fills_frames_of_their_own_sizes) {
     std::vector<DeviceFrame> outputs;
     outputs.reserve(cameras.frames.size());
     for (const DeviceFrame& input : cameras.frames) {
-        outputs.push_back(guarded.emplace_back(queue, input.format(), guarded.size() % 3).frame());
+        outputs.push_back(guarded.emplace_back(test::padded_frame(queue, input.format(), guarded.size() % 3)).frame());
     }
 
     chain.prepare_batch(device, PixelFormat::grey);
@@ -97,8 +97,8 @@ RONDO_DEVICE_TEST(a_batch_of_two_passes_fills_frames_of_their_own_sizes) {
     for (const float gain : {0.9F, 0.7F}) {
         chain.with("gain", gain).run(queue, cameras.frames, outputs);
         for (std::size_t i = 0; i < cameras.bytes.size(); ++i) {
-            BOOST_TEST(test::matches_reference(recipe_with(gain), outputs[i].format(), cameras.bytes[i],
-                                               guarded[i].read(queue)));
+            BOOST_TEST(
+                test::matches_reference(recipe_with(gain), outputs[i].format(), cameras.bytes[i], guarded[i].read()));
         }
     }
     BOOST_TEST(device.counters().launches == before.launches + 4);

@@ -9,8 +9,6 @@ namespace rondo::test {
 
 namespace {
 
-constexpr std::uint8_t chain_guard_byte = 0xA5;
-
 video::FrameLayout padded_layout(const video::FrameFormat& format, std::size_t padding) {
     if (padding == 0) return video::FrameLayout::aligned(format);
     const std::size_t gap = padding * video::pixel_info(format.pixels).sample_bytes;
@@ -26,40 +24,17 @@ video::FrameLayout padded_layout(const video::FrameFormat& format, std::size_t p
 
 }  // namespace
 
-GuardedFrame::GuardedFrame(const Queue& queue, const video::FrameFormat& format, std::size_t padding)
-    : layout_(padded_layout(format, padding)),
-      memory_(queue.device(), layout_.size_bytes() + 8 * padding),
-      frame_(layout_, memory_) {
-    queue.fill(memory_, chain_guard_byte);
-}
-
-GuardedFrame::GuardedFrame(const Queue& queue, const video::FrameFormat& format, std::size_t padding, FrameBytes packed)
-    : GuardedFrame(queue, format, padding) {
-    video::upload(queue, frame_over(format, packed), frame_).wait();
-}
-
-FrameBytes GuardedFrame::read(const Queue& queue) const {
-    FrameBytes all(memory_.size());
-    queue.read(memory_, all);
-    FrameBytes packed;
-    const video::FrameFormat& format = layout_.format;
-    for (std::size_t plane = 0; plane < format.plane_count(); ++plane) {
-        for (std::size_t y = 0; y < format.plane_height(plane); ++y) {
-            std::uint8_t* const row = all.data() + layout_.planes[plane].offset + y * layout_.planes[plane].pitch;
-            packed.insert(packed.end(), row, row + format.row_bytes(plane));
-            std::fill_n(row, format.row_bytes(plane), chain_guard_byte);
-        }
-    }
-    BOOST_TEST(std::count(all.begin(), all.end(), chain_guard_byte) == std::ssize(all));
-    return packed;
+GuardedFrame padded_frame(const Queue& queue, const video::FrameFormat& format, std::size_t padding,
+                          const FrameBytes& packed) {
+    return {queue, padded_layout(format, padding), 8 * padding, packed};
 }
 
 FrameBytes run_chain(const Queue& queue, const video::Chain& chain, const video::FrameFormat& format,
                      const FrameBytes& bytes, std::size_t padding) {
-    const GuardedFrame input(queue, format, padding, bytes);
-    const GuardedFrame output(queue, chain.output_format(format), padding);
+    const GuardedFrame input = padded_frame(queue, format, padding, bytes);
+    const GuardedFrame output = padded_frame(queue, chain.output_format(format), padding);
     chain.run(queue, input.frame(), output.frame());
-    return output.read(queue);
+    return output.read();
 }
 
 boost::test_tools::assertion_result matches_reference(const reference::Recipe& recipe, const video::FrameFormat& format,

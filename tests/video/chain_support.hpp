@@ -1,31 +1,15 @@
 #pragma once
 
 #include <boost/test/unit_test.hpp>
-#include <cstdint>
-#include <vector>
 
 #include "video/chain_reference.hpp"
+#include "video/guarded_frame.hpp"
 
 namespace rondo::test {
 
-using FrameBytes = std::vector<std::uint8_t>;
-
-/// A device frame amid guard bytes, which also lie between its rows.
-class GuardedFrame {
-public:
-    /// Rows and planes are `padding` samples longer than they must be; with none, they are aligned for any access.
-    GuardedFrame(const Queue& queue, const video::FrameFormat& format, std::size_t padding);
-    GuardedFrame(const Queue& queue, const video::FrameFormat& format, std::size_t padding, FrameBytes packed);
-
-    const video::DeviceFrame& frame() const { return frame_; }
-    /// The packed samples. It fails the test if any other byte has changed.
-    FrameBytes read(const Queue& queue) const;
-
-private:
-    video::FrameLayout layout_;
-    Buffer<std::uint8_t> memory_;
-    video::DeviceFrame frame_;
-};
+/// Rows and planes are `padding` samples longer than they must be; with none, they are aligned for any access.
+GuardedFrame padded_frame(const Queue& queue, const video::FrameFormat& format, std::size_t padding,
+                          const FrameBytes& packed = {});
 
 /// The packed result for a packed frame, through guarded frames.
 FrameBytes run_chain(const Queue& queue, const video::Chain& chain, const video::FrameFormat& format,
