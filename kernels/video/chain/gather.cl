@@ -1,12 +1,9 @@
 // Resamples a tile by at most two taps each way. A work-item reads just the samples of its own pixel, so a picture that
 // shrinks is mostly not read at all.
 
-INLINE float sum_of_two(float2 weights, float first, float second) {
-#if FLOAT_INPUT
-    if (weights.y == 0.0f) return first;  // An infinity times 0 would be NaN.
-#endif
-    return fma(weights.y, second, weights.x * first);
-}
+// Floats skip a second tap of no weight, since an infinity times 0 is NaN.
+#define SUM_OF_TWO(weights, first, second) \
+    (FLOAT_INPUT && (weights).y == 0.0f ? (first) : fma((weights).y, second, (weights).x * (first)))
 
 INLINE void gather_pixel(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile, int column,
                          int row) {
@@ -25,10 +22,10 @@ INLINE void gather_pixel(JOB_SPACE const Job* job, const Frames* frames, int gri
     const uint beside = filter->across.taps > 1 ? step : 0;
     UNROLLED for (int s = 0; s < step; ++s) {
         if (!NEEDS_CHANNEL(grid, plane + s)) continue;
-        const float left = sum_of_two(down, sample_value(upper[s]), sample_value(lower[s]));
-        const float right = sum_of_two(down, sample_value((upper + beside)[s]), sample_value((lower + beside)[s]));
+        const float left = SUM_OF_TWO(down, sample_value(upper[s]), sample_value(lower[s]));
+        const float right = SUM_OF_TWO(down, sample_value((upper + beside)[s]), sample_value((lower + beside)[s]));
         const int place = first_column_of(grid, plane + s) + column;
-        tile.filtered[AT(place, row, FILTERED_COLUMNS)] = sum_of_two(across, left, right) * SUM_SCALE;
+        tile.filtered[AT(place, row, FILTERED_COLUMNS)] = SUM_OF_TWO(across, left, right) * SUM_SCALE;
     }
 }
 
