@@ -288,3 +288,10 @@ CASE(dimensions_out_of_range) {
 CASE(calls_another_kernel) {
     jumps(report, zero);
 }
+
+CASE(long_long_is_long) {
+    long unsigned long wide[2] = {3 + zero};
+    CHECK(sizeof(wide) == 16 && sizeof(long int long) == 8 && sizeof(1LL) == 8 && sizeof(1.0L) == sizeof(1.0));
+    CHECK((wide[0] * 0x9E3779B97F4A7C15ULL) >> 56 == 0xDA);
+    CHECK(18446744073709551615 + wide[0] == 2);
+}

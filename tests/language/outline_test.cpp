@@ -34,6 +34,18 @@ DataType pointed_type(const std::string& declarations) {
 
 BOOST_AUTO_TEST_SUITE(language)
 
+BOOST_AUTO_TEST_CASE(no_number_is_wider_than_64_bits) {
+    BOOST_TEST(preprocessed("long long a; long unsigned long b; long int long c; f(long, long); (long)(long)d") ==
+               "long a ; long unsigned b ; long int c ; f ( long , long ) ; ( long ) ( long ) d");
+    BOOST_TEST(preprocessed("#define L long\nL __attribute__((a(long))) const L") ==
+               "long __attribute__ ( ( a ( long ) ) ) const");
+    BOOST_TEST(preprocessed("1LL 0xEull 1llu 1L 1.0L 0x1p1l 9223372036854775807 9223372036854775808LL") ==
+               "1L 0xEul 1lu 1L 1.0 0x1p1 9223372036854775807 9223372036854775808LU");
+    // What is wrong stays wrong.
+    BOOST_TEST(preprocessed("long long long 1LLL 1lL 1LuL 1.0LL 1.0fL") == "long long long 1LLL 1lL 1LuL 1.0LL 1.0fL");
+    BOOST_TEST(to_string(pointed_type("typedef unsigned long long T;")) == "ulong");
+}
+
 BOOST_AUTO_TEST_CASE(outline_describes_each_parameter) {
     const Signature kernel = kernels_in(R"(
         typedef const unsigned short Sample;

@@ -50,7 +50,7 @@ public:
 
     std::optional<Type> type() const {
         const auto [signs, unsigneds, chars, shorts, ints, longs] = counts_;
-        if (signs + unsigneds > 1 || chars + shorts + std::min(longs, 1) > 1 || chars + ints > 1 || longs > 2) {
+        if (signs + unsigneds > 1 || chars + shorts + longs > 1 || chars + ints > 1) {
             return std::nullopt;
         }
         std::size_t bytes = 4;

@@ -15,6 +15,7 @@
 #include "language/preprocessor/flags.hpp"
 #include "language/preprocessor/limits.hpp"
 #include "language/preprocessor/macros.hpp"
+#include "language/preprocessor/normalizer.hpp"
 #include "rondo/error.hpp"
 
 namespace rondo::language::preprocessor {
@@ -61,6 +62,7 @@ class Preprocessor {
 public:
     Preprocessor(const BuildOptions& options, const FeatureMacros& features, const Flags& flags, Source& result)
         : result_(result),
+          normalizer_(result.tokens),
           features_(features),
           macros_(result.files),
           headers_(options.headers, include_folders(options, flags)) {
@@ -359,7 +361,7 @@ private:
                 add_pragma_operator(std::span(pending_).subspan(i));
                 i += 3;
             } else {
-                result_.tokens.push_back(std::move(lexeme));
+                normalizer_.add(std::move(lexeme));
             }
         }
         pending_.clear();
@@ -380,10 +382,11 @@ private:
         const Lexemes words = lex(unquote(call[2].text), where);
         if (words.empty()) return;
         count_line(words);
-        result_.tokens.push_back(pragma_token(words, where));
+        normalizer_.add(pragma_token(words, where));
     }
 
     Source& result_;
+    Normalizer normalizer_;
     const FeatureMacros& features_;
     Macros macros_;
     Headers headers_;
