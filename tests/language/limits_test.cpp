@@ -74,6 +74,8 @@ BOOST_AUTO_TEST_CASE(declarations_are_bounded_on_both_back_ends) {
         {"typedef int T[1 << 20][1 << 20];", "larger than the limit"},
         {"constant int table[1 << 30] = {1};", "constant data takes more than 16 MiB"},
         {numbered("constant char table{0}[1 << 20] = {{1}};", 17), "constant data takes more than 16 MiB"},
+        {"kernel void f(global char* g) { const char t[1L << 33] = {1}; *g = t[*g]; }", "constant data takes more"},
+        {"void f() {" + numbered("const char t{0}[1 << 20] = {{1}};", 17) + "}", "constant data takes more"},
         {"constant char table[] = {[0xFFFFFFFFFFFFFFFE] = 1};", "more than 96 MiB"},
         {"constant char table[1][1 << 20] = {[0][999999] = 1" + repeated(", [0][0] = 1", 100) + "};", "than 96 MiB"},
         {doubling, "more than 96 MiB"},
@@ -97,6 +99,14 @@ BOOST_AUTO_TEST_CASE(bodies_are_bounded_on_cuda) {
         {"half16 h;" + repeated("h /= h;", 20'000), "translation to CUDA takes more than 16 MiB"}};
     for (const auto& [statements, cause] : cases) check_cause(statement_error(statements), cause, statements);
     BOOST_TEST(statement_error("struct S { int a[1 << 28]; }; ((global struct S*)g)->a[*g] = 1;").empty());
+}
+
+BOOST_AUTO_TEST_CASE(only_a_table_of_constants_may_outgrow_private_memory) {
+    const std::string uses = repeated("t;", 20'000) + "*g = t[*g];";
+    BOOST_TEST(statement_error("const char t[1 << 20] = {" + repeated("1,", 20'000) + "};" + uses).empty());
+    for (const char* array : {"const char t[1 << 20] = {*g};", "const volatile char t[1 << 20] = {1};"}) {
+        check_cause(statement_error(array), "more than 512 KiB", array);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_kernel_has_its_name_to_itself) {

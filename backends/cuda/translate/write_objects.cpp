@@ -66,10 +66,7 @@ bool is_one_plain_lane(const Expression& swizzle) {
 }  // namespace
 
 bool is_program_wide(const Variable& variable) {
-    const Type& type = variable.type;
-    return variable.is_static ||
-           (type.is(TypeKind::array) && type.qualifiers.is_const && !type.qualifiers.is_volatile &&
-            variable.initializer != nullptr && is_known_before_run(*variable.initializer));
+    return variable.is_static || variable.is_table;
 }
 
 std::size_t storage_alignment(const Variable& variable) {

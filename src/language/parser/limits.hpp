@@ -14,7 +14,7 @@ constexpr unsigned max_expression_height = 2048;
 /// branches of an `else if` chain.
 constexpr std::size_t max_list_length = 4096;
 constexpr std::size_t max_type_size = std::size_t{1} << 40;
-/// Of all `constant` variables together. Compilers write out every byte of them.
+/// Of all `constant` variables and private tables together. Compilers write out every byte of them.
 constexpr std::size_t max_constant_mebibytes = 16;
 /// Of the Unit that a source is parsed into.
 constexpr std::size_t max_unit_mebibytes = 96;

@@ -187,7 +187,10 @@ void Parser::initialize(Variable& variable) {
     if (variable.is_static && !is_known_before_run(*initializer)) {
         source_.fail(variable.location, fmt::format("the initialiser of '{}' is not a constant", variable.name));
     }
-    if (variable.is_static) constants_.spend(variable.location, variable.type.size());
+    const Type& type = variable.type;
+    variable.is_table = !variable.is_static && type.is(TypeKind::array) && type.qualifiers.is_const &&
+                        !type.qualifiers.is_volatile && is_known_before_run(*initializer);
+    if (variable.is_static || variable.is_table) constants_.spend(variable.location, type.size());
     variable.initializer = initializer;
 }
 

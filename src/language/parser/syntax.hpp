@@ -31,6 +31,7 @@ struct Variable {
     std::size_t stated_alignment = 0;
     const Expression* initializer = nullptr;
     bool is_static = false;  ///< Constant, and lives as long as the program.
+    bool is_table = false;   ///< A private array that never changes, so that one copy can serve the whole program.
 };
 
 struct Function {
