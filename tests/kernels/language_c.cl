@@ -295,3 +295,18 @@ CASE(long_long_is_long) {
     CHECK((wide[0] * 0x9E3779B97F4A7C15ULL) >> 56 == 0xDA);
     CHECK(18446744073709551615 + wide[0] == 2);
 }
+
+struct Outer {
+    char c;
+#pragma pack(push, 1)
+    struct Inner {
+        char c;
+        int i;
+    } inner;
+#pragma pack(pop)
+    int i;
+};
+
+CASE(packing_within_a_struct) {
+    CHECK(sizeof(struct Inner) == 5 && sizeof(struct Outer) == 12);
+}

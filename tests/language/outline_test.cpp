@@ -46,6 +46,13 @@ BOOST_AUTO_TEST_CASE(no_number_is_wider_than_64_bits) {
     BOOST_TEST(to_string(pointed_type("typedef unsigned long long T;")) == "ulong");
 }
 
+BOOST_AUTO_TEST_CASE(a_pack_pragma_counts_within_a_declaration) {
+    BOOST_TEST(pointed_type("typedef\n#pragma pack(1)\nstruct { char c; int i; } T;").size == 5U);
+    BOOST_TEST(pointed_type("typedef struct { char c;\n#pragma pack(push, 1)\nstruct { char c; int i; } inner;\n"
+                            "#pragma pack(pop)\nint i; } T;")
+                   .size == 12U);
+}
+
 BOOST_AUTO_TEST_CASE(outline_describes_each_parameter) {
     const Signature kernel = kernels_in(R"(
         typedef const unsigned short Sample;

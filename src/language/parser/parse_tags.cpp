@@ -61,6 +61,7 @@ Type Parser::parse_record() {
     if (!defines) return tag->type;
 
     Record& record = *tag->record;
+    apply_pragmas();
     const std::size_t pack_limit = pack_limits_.back();
     Record parsed;
     tokens_.expect("{");
