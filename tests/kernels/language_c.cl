@@ -310,3 +310,10 @@ struct Outer {
 CASE(packing_within_a_struct) {
     CHECK(sizeof(struct Inner) == 5 && sizeof(struct Outer) == 12);
 }
+
+CASE(alignment_without_a_number) {
+    struct __attribute__((aligned)) Wide {
+        int i;
+    };
+    CHECK(sizeof(struct Wide) == 16);
+}

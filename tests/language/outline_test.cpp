@@ -53,6 +53,13 @@ BOOST_AUTO_TEST_CASE(a_pack_pragma_counts_within_a_declaration) {
                    .size == 12U);
 }
 
+BOOST_AUTO_TEST_CASE(aligned_without_a_number_is_16_bytes) {
+    BOOST_TEST(preprocessed("__attribute__((__aligned__, aligned(aligned))) f((aligned))") ==
+               "__attribute__ ( ( __aligned__ ( 16 ) , aligned ( aligned ) ) ) f ( ( aligned ) )");
+    const DataType type = pointed_type("typedef struct { int a; } __attribute__((aligned)) T;");
+    BOOST_CHECK((type == DataType{ScalarType::structure, 1, 16, 16}));
+}
+
 BOOST_AUTO_TEST_CASE(outline_describes_each_parameter) {
     const Signature kernel = kernels_in(R"(
         typedef const unsigned short Sample;

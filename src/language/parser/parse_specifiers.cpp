@@ -10,7 +10,6 @@
 namespace rondo::language {
 namespace {
 
-constexpr std::size_t largest_type_alignment = 128;
 constexpr std::size_t max_stated_alignment = std::size_t{1} << 28;
 
 /// `__global` as `global`, `__inline__` as `inline`.
@@ -225,7 +224,6 @@ void Parser::parse_attribute(Attributes& attributes) {
         attributes.packed |= name == "packed";
         attributes.overloadable |= name == "overloadable";
         attributes.noinline |= name == "noinline";
-        if (name == "aligned") attributes.alignment = std::max(attributes.alignment, largest_type_alignment);
         if (name == "opencl_unroll_hint") attributes.unroll = 0;
         return;
     }

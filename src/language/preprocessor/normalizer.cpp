@@ -9,6 +9,9 @@
 namespace rondo::language::preprocessor {
 namespace {
 
+/// Of `aligned` without a number. Host compilers choose the same, so a struct in a shared header has one layout.
+constexpr const char* unstated_alignment = "16";
+
 /// Clang's OpenCL C has 128 bits in `1LL`, in `1.0L`, and in a decimal number too large for a `long`.
 void keep_to_64_bits(std::string& number) {
     const std::size_t suffix = number.find_last_not_of("uUlL") + 1;
@@ -51,6 +54,11 @@ void Normalizer::follow_punctuator(const Token& token) {
         return;
     }
     level.longs = 0;
+    if (level.attribute_depth == 2 && token.text != "(" && (previous == "aligned" || previous == "__aligned__")) {
+        result_.push_back({TokenKind::punctuator, "(", token.location});
+        result_.push_back({TokenKind::number, unstated_alignment, token.location});
+        result_.push_back({TokenKind::punctuator, ")", token.location});
+    }
     if (token.text == "(") levels_.push_back(level.attribute_depth == 1 ? Level{.attribute_depth = 2} : Level{});
     if (token.text == ")" && levels_.size() > 1) levels_.pop_back();
 }
