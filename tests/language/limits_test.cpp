@@ -66,11 +66,15 @@ BOOST_AUTO_TEST_CASE(declarations_are_bounded_on_both_back_ends) {
     const std::string doubling =
         "typedef struct {} S0; constant S0 c0 = {};" +
         numbered("typedef struct {{ S{0} a, b; }} S{1}; constant S{1} c{1} = {{c{0}, c{0}}};", 60);
+    const std::string overloads = "void f(int) __attribute__((overloadable));" +
+                                  numbered("void f(struct S{0}*) __attribute__((overloadable));", 1000);
     const std::vector<std::pair<std::string, std::string_view>> cases = {
         {"struct S { struct {" + numbered("int m{0};", 3000) + "};" + numbered("int n{0};", 3000) + "};",
          "more than 4096 members"},
         {"void f(" + repeated("int, ", 4096) + "int);", "more than 4096 parameters"},
         {numbered("void __attribute__((overloadable)) f(struct S{0}*);", 4097), "more than 4096 overloads"},
+        {overloads + "void g() {" + repeated("f(1);", 30'000) + "}", "more than 20000000 steps"},
+        {overloads + repeated("void f(int) __attribute__((overloadable));", 30'000), "more than 20000000 steps"},
         {"typedef int T[1 << 20][1 << 20];", "larger than the limit"},
         {"constant int table[1 << 30] = {1};", "constant data takes more than 16 MiB"},
         {numbered("constant char table{0}[1 << 20] = {{1}};", 17), "constant data takes more than 16 MiB"},

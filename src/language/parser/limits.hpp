@@ -13,6 +13,8 @@ constexpr unsigned max_expression_height = 2048;
 /// The members of a struct with those of its anonymous members, the parameters or overloads of a function, and the
 /// branches of an `else if` chain.
 constexpr std::size_t max_list_length = 4096;
+/// Types compared, in the whole source, to tell the overloads of its own functions apart.
+constexpr std::size_t max_overload_steps = 20'000'000;
 constexpr std::size_t max_type_size = std::size_t{1} << 40;
 /// Of all `constant` variables and private tables together. Compilers write out every byte of them.
 constexpr std::size_t max_constant_mebibytes = 16;

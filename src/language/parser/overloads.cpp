@@ -58,7 +58,9 @@ struct RankedOverload {
 }  // namespace
 
 std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& candidates,
-                                            const std::vector<const Expression*>& arguments) {
+                                            const std::vector<const Expression*>& arguments,
+                                            const std::function<void(std::size_t)>& pay) {
+    pay(candidates.size());
     const auto accepts = [](const Expression* argument, const Type& type) {
         // Unlike an assignment, a choice between overloads does not mix pointers and integers.
         const bool mixes = argument->type.is(TypeKind::pointer) != type.is(TypeKind::pointer) &&
@@ -81,6 +83,7 @@ std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& 
         for (std::size_t index = 0; index < arguments.size(); ++index) {
             ranked.fits[index] = fit_of(*arguments[index], candidate->parameters[index]);
         }
+        pay(2 * best.size());
         if (std::ranges::any_of(best, [&](const RankedOverload& other) { return other.beats(ranked); })) continue;
         std::erase_if(best, [&](const RankedOverload& other) { return ranked.beats(other); });
         best.push_back(ranked);

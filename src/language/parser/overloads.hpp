@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -20,8 +22,10 @@ struct Overload {
 std::vector<Overload> builtin_overloads(std::string_view name);
 
 /// The candidates that accept `arguments` and that no other accepts better. More than one means an ambiguous call.
-/// The source's own functions come first in `candidates`.
+/// The source's own functions come first in `candidates`. `pay` is told how many lists of parameters are about
+/// to be compared, and may throw.
 std::vector<const Overload*> best_overloads(const std::vector<const Overload*>& candidates,
-                                            const std::vector<const Expression*>& arguments);
+                                            const std::vector<const Expression*>& arguments,
+                                            const std::function<void(std::size_t)>& pay);
 
 }  // namespace rondo::language

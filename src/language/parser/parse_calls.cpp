@@ -37,12 +37,6 @@ std::string argument_types(const std::vector<const Expression*>& arguments) {
     return fmt::format("({})", fmt::join(types, ", "));
 }
 
-Overload overload_for(const Function& function) {
-    Overload overload{.result = function.result, .function = &function};
-    for (const Variable* parameter : function.parameters) overload.parameters.push_back(parameter->type);
-    return overload;
-}
-
 }  // namespace
 
 Parser::Node Parser::parse_call(const Token& name) {
@@ -50,11 +44,8 @@ Parser::Node Parser::parse_call(const Token& name) {
     if (symbol != nullptr && symbol->functions.empty()) {
         source_.fail(name.location, fmt::format("'{}' is not a function", name.text));
     }
-    std::vector<Overload> own;
-    if (symbol != nullptr) {
-        for (const Function* function : symbol->functions) own.push_back(overload_for(*function));
-    } else if (const Node special = accept_compiler_builtin(name)) {
-        return special;
+    if (symbol == nullptr) {
+        if (const Node special = accept_compiler_builtin(name)) return special;
     }
     std::vector<Node> arguments = parse_arguments();
     if (name.text == "printf") return call_printf(name, std::move(arguments));
@@ -62,13 +53,18 @@ Parser::Node Parser::parse_call(const Token& name) {
     const auto [builtins, is_new] = builtins_.try_emplace(name.text);
     if (is_new) builtins->second = builtin_overloads(name.text);
     std::vector<const Overload*> candidates;
-    for (const std::vector<Overload>* list : {&own, &builtins->second}) {
-        for (const Overload& overload : *list) candidates.push_back(&overload);
+    if (symbol != nullptr) {
+        for (const Function* function : symbol->functions) candidates.push_back(&overloads_[function->id]);
     }
+    for (const Overload& overload : builtins->second) candidates.push_back(&overload);
     if (candidates.empty()) source_.fail(name.location, fmt::format("the function '{}' is not declared", name.text));
     if (candidates.size() == 1) return call_overload(name, *candidates[0], std::move(arguments));
 
-    std::vector<const Overload*> best = best_overloads(candidates, arguments);
+    // A built-in function has only so many forms.
+    const auto pay = [&](std::size_t comparisons) {
+        if (symbol != nullptr) count_comparisons(arguments, comparisons);
+    };
+    std::vector<const Overload*> best = best_overloads(candidates, arguments, pay);
     const std::string given = best.size() == 1 ? "" : argument_types(arguments);
     if (best.size() > 1) {
         // Sources written for devices without `double` say `fmax(x, 0.0)`, where the constant is a float.
@@ -77,7 +73,7 @@ Parser::Node Parser::parse_call(const Token& name) {
                 argument = typing_.cast(argument, Type::number(Scalar::float32), name.location);
             }
         }
-        best = best_overloads(candidates, arguments);
+        best = best_overloads(candidates, arguments, pay);
     }
     if (best.empty()) source_.fail(name.location, fmt::format("no form of '{}' takes {}", name.text, given));
     if (best.size() > 1) {

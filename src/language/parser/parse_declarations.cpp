@@ -223,6 +223,7 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
 
     Symbol& symbol = file_scope().symbols[declarator.name];
     if (symbol.type || symbol.variable != nullptr || symbol.enumerator != nullptr) refuse("has a name that is taken");
+    count_comparisons(parameters.variables, symbol.functions.size());
     Function* function = nullptr;
     for (Function* earlier : symbol.functions) {
         const bool overloads = attributes.overloadable || earlier->overloadable || depth_ == ParseDepth::outline;
@@ -239,6 +240,7 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
         function = &unit_.functions.emplace_back(Function{.name = std::string(declarator.name),
                                                           .id = unit_.functions.size(),
                                                           .result = declarator.type.unqualified()});
+        overloads_.push_back({.result = function->result, .function = function});
         symbol.functions.push_back(function);
         check_list_length(symbol.functions.size(), "a function", "overloads");
     }
@@ -247,6 +249,9 @@ Function& Parser::declare_function(const Specifiers& specifiers, const Declarato
     if (!function->definition) {
         function->location = declarator.location;
         function->parameters.assign(parameters.variables.begin(), parameters.variables.end());
+        std::vector<Type>& types = overloads_[function->id].parameters;
+        types.clear();
+        for (const Variable* parameter : parameters.variables) types.push_back(parameter->type);
     }
     function->is_kernel |= specifiers.is_kernel;
     function->overloadable |= attributes.overloadable;

@@ -75,6 +75,15 @@ void Parser::check_list_length(std::size_t length, std::string_view owner, std::
                        fmt::format("{} has more than {} {}; split it", owner, max_list_length, what));
 }
 
+void Parser::count_overload_steps(std::size_t steps) {
+    overload_steps_ += steps;
+    if (overload_steps_ <= max_overload_steps) return;
+    source_.fail_limit(
+        tokens_.location(),
+        fmt::format("telling overloads apart takes more than {} steps; give the functions different names",
+                    max_overload_steps));
+}
+
 bool Parser::is_keyword(std::string_view word) {
     constexpr auto keywords = std::to_array<std::string_view>(
         {"auto",    "bool",     "break",    "case",      "char",       "const",    "constant",  "continue",

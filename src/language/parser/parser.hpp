@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <deque>
@@ -156,6 +157,14 @@ private:
     void apply_pack_pragma(const std::vector<std::string_view>& words);
     /// The error is "`owner` has more than ... `what`".
     void check_list_length(std::size_t length, std::string_view owner, std::string_view what) const;
+    /// Pays for comparing the types of `list`, which holds arguments or parameters, with `others` more such lists.
+    template <class List>
+    void count_comparisons(const List& list, std::size_t others) {
+        std::size_t types = 0;
+        for (const auto* item : list) types += 1 + item->type.links();
+        count_overload_steps(std::max<std::size_t>(types, 1) * others);
+    }
+    void count_overload_steps(std::size_t steps);
     std::optional<std::size_t> unroll_count(const std::vector<std::string_view>& words) const;
 
     // parse_specifiers.cpp
@@ -279,6 +288,8 @@ private:
     unsigned nesting_ = 0;
     std::vector<std::size_t> pack_limits_ = {0};
     Body body_;
+    std::deque<Overload> overloads_;  ///< Of each function of the unit, by its id.
+    std::size_t overload_steps_ = 0;
     std::unordered_map<std::string_view, std::vector<Overload>> builtins_;  ///< Those named so far.
 };
 
