@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -13,6 +14,7 @@
 
 #include "backends/opencl/edited_source.hpp"
 #include "embedded_files.hpp"
+#include "language/parser/types.hpp"
 
 namespace rondo::backend::opencl {
 namespace {
@@ -52,6 +54,26 @@ bool must_not_be_macro(std::string_view name) {
 struct CallSite {
     std::size_t name = 0;
     TokenSpan arguments;
+    bool is_prototype = false;
+};
+
+bool spells_const(std::string_view word) {
+    return word == "const" || word == "__const" || word == "__const__";
+}
+
+bool opens_bracket(std::string_view token) {
+    return token == "(" || token == "[" || token == "{";
+}
+
+bool closes_bracket(std::string_view token) {
+    return token == ")" || token == "]" || token == "}";
+}
+
+/// A bracket that is open within a body, and the part of a statement that has been reached directly inside it.
+struct OpenBracket {
+    enum class Part : std::uint8_t { start, declarators, initializer, other };
+    std::size_t token = 0;
+    Part part = Part::other;
 };
 
 class DriverRewriter {
@@ -59,6 +81,7 @@ public:
     DriverRewriter(const language::Source& source, const language::Outline& outline)
         : tokens_(source.tokens), functions_(outline.functions), edits_(source) {
         for (const Signature& kernel : outline.kernels) kernels_[kernel.name] = &kernel;
+        find_type_names();
         for (const FunctionOutline& function : functions_) {
             calls_.push_back(function.body ? find_calls(*function.body) : std::vector<CallSite>());
             if (function.body) defined_.insert(text(function.name));
@@ -79,6 +102,8 @@ public:
     }
 
 private:
+    using Part = OpenBracket::Part;
+
     std::string_view text(std::size_t token) const {
         return token < tokens_.size() && tokens_[token].kind != TokenKind::pragma ? tokens_[token].text
                                                                                   : std::string_view();
@@ -95,21 +120,66 @@ private:
 
     // Reading
 
-    /// Whether a token is a type's name or a keyword that no expression follows.
-    bool is_word_before_declarator(std::size_t token) const {
-        constexpr std::array<std::string_view, 6> before_expression = {"return", "else",   "do",
-                                                                       "case",   "sizeof", "vec_step"};
-        return is_identifier(token) && !is_one_of(text(token), before_expression);
+    /// The words of every typedef, outside its brackets.
+    void find_type_names() {
+        std::optional<std::size_t> depth;  // Within a typedef.
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            if (text(i) == "typedef") depth = 0;
+            if (!depth) continue;
+            if (opens_bracket(text(i))) ++*depth;
+            if (closes_bracket(text(i))) --*depth;
+            if (*depth != 0) continue;
+            if (is_identifier(i)) type_names_.insert(text(i));
+            if (text(i) == ";") depth.reset();
+        }
+    }
+
+    bool starts_declaration(std::size_t token) const {
+        constexpr auto before_expression = std::to_array<std::string_view>(
+            {"return", "else", "do", "case", "sizeof", "vec_step", "_Alignof", "__alignof", "__alignof__"});
+        constexpr auto type_words = std::to_array<std::string_view>(
+            {"signed", "unsigned", "struct", "union", "enum", "__typeof", "__typeof__"});
+        const std::string_view word = text(token);
+        if (!is_identifier(token) || is_one_of(word, before_expression)) return false;
+        if (is_identifier(token + 1) || is_one_of(word, type_words)) return true;
+        return text(token + 1) == "*" && (type_names_.contains(word) || language::standard_type(word));
+    }
+
+    /// The part of a statement that `token` leads to, within `bracket`.
+    Part part_after(const OpenBracket& bracket, std::size_t token) const {
+        const std::string_view word = text(token);
+        if (word == ";") return text(bracket.token) == "{" ? Part::start : Part::other;
+        switch (bracket.part) {
+            case Part::start:
+                if (word.empty() || word == "__extension__" || word.starts_with("__attribute") ||
+                    text(token - 1).starts_with("__attribute")) {
+                    return Part::start;
+                }
+                return starts_declaration(token) ? Part::declarators : Part::other;
+            case Part::declarators:
+                return word == "=" ? Part::initializer : Part::declarators;
+            case Part::initializer:
+                if (word == "?") return Part::other;  // A comma may now be an operator.
+                return word == "," ? Part::declarators : Part::initializer;
+            default:
+                return Part::other;
+        }
     }
 
     std::vector<CallSite> find_calls(TokenSpan body) const {
         std::vector<CallSite> calls;
-        std::vector<std::size_t> open;
+        std::vector<OpenBracket> open = {{body.begin - 1, Part::start}};
         for (std::size_t i = body.begin; i < body.end; ++i) {
-            if (text(i) == "(") open.push_back(i);
-            if (text(i) != ")" || open.empty()) continue;
-            if (is_identifier(open.back() - 1)) calls.push_back({open.back() - 1, {open.back() + 1, i}});
+            open.back().part = part_after(open.back(), i);
+            if (opens_bracket(text(i))) open.push_back({i, text(i) == "{" ? Part::start : Part::other});
+            if (!closes_bracket(text(i)) || open.size() == 1) continue;
+            const std::size_t opening = open.back().token;
             open.pop_back();
+            OpenBracket& outer = open.back();
+            if (text(i) == "}" && outer.part == Part::other && text(outer.token) == "{") outer.part = Part::start;
+            if (text(i) == ")" && is_identifier(opening - 1)) {
+                calls.push_back({opening - 1, {opening + 1, i}, outer.part == Part::declarators});
+            }
         }
         return calls;
     }
@@ -180,8 +250,8 @@ private:
 
     void rewrite_call(const CallSite& call) {
         const std::string_view name = text(call.name);
-        if (is_word_before_declarator(call.name - 1)) {
-            add_parameters(name, call.arguments);  // A prototype within a body.
+        if (call.is_prototype) {
+            add_parameters(name, call.arguments);
         } else if (const Signature* kernel = kernel_named(name)) {
             std::string hidden;
             for (const Parameter& parameter : kernel->parameters) hidden += takes_offset(parameter) ? "0, " : "";
@@ -224,7 +294,7 @@ private:
         if (text(declaration.end + 1) == "[") {
             // An array parameter is a pointer with the qualifiers in its brackets.
             for (std::size_t i = declaration.end + 2; is_identifier(i); ++i) {
-                if (text(i) == "const") edits_.remove(i);
+                if (spells_const(text(i))) edits_.remove(i);
             }
             return;
         }
@@ -232,7 +302,7 @@ private:
             const TokenSpan span = *std::exchange(next, std::nullopt);
             for (std::size_t i = span.end; i-- > span.begin;) {
                 if (text(i) == "*") return;
-                if (text(i) == "const" || text(i) == "__const") edits_.remove(i);
+                if (spells_const(text(i))) edits_.remove(i);
                 const auto type = typedefs_.find(text(i));
                 if (type != typedefs_.end() && type->second.end < span.begin) next = type->second;
             }
@@ -256,6 +326,7 @@ private:
     std::vector<std::vector<CallSite>> calls_;  ///< Of each function.
     std::map<std::string_view, const Signature*> kernels_;
     std::set<std::string_view> defined_;
+    std::set<std::string_view> type_names_;
     std::set<std::string_view> helpers_with_piece_;
     std::map<std::string_view, TokenSpan> typedefs_;  ///< From the start of the declaration to the name.
 };

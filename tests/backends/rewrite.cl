@@ -70,3 +70,27 @@ kernel void names(global int* out) {
     const int M_PI = 3, INT_MAX = 4, linux = 5;
     if (SAME(M_PI, 3)) out[0] = M_PI + INT_MAX + linux + isinf(INFINITY);
 }
+
+// Each call of `item` puts the work-item's id in a digit of its own.
+kernel void prototypes(global int* __const__ out, global int unused[__const__]) {
+    typedef global int Cell;
+    global int* at(global int*);
+    Cell* at(Cell*);
+    int ten = 10, item(void);
+    if (ten) {
+        __extension__ int __attribute__((unused)) item(void);
+    }
+    __attribute__((unused)) pointer at(pointer);
+    *at(out) = __extension__ item();
+    at(out)[0] += ({ ten* item(); });
+    int digits[] = {ten * item(), 100 * item()}, last = ten * item();
+    if (ten) *at(out) += 10 * (digits[0] + digits[1]) + 1000 * last;
+}
+
+int item(void) {
+    return get_global_id(0);
+}
+
+global int* at(global int* p) {
+    return p + item();
+}

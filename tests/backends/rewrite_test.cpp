@@ -179,6 +179,15 @@ BOOST_AUTO_TEST_CASE(kernels_call_kernels_and_padding_does_nothing) {
     BOOST_TEST(read<int>(out, 6) == (std::vector{0, 3, 3, 3, 0, 0}), per_element());
 }
 
+BOOST_AUTO_TEST_CASE(prototypes_in_a_body_are_told_from_calls) {
+    build_test_kernels();
+    cl_mem out = buffer<int>({-1, -1, -1, -1});
+    RangePiece piece = whole_row(2);
+    piece.first_item[0] = 1;
+    launch("prototypes", {2, 1, 1}, {2, 1, 1}, out, out, cl_ulong{4}, cl_ulong{0}, piece);
+    BOOST_TEST(read<int>(out, 4) == (std::vector{-1, -1, 11'111, 22'222}), per_element());
+}
+
 BOOST_AUTO_TEST_CASE(the_driver_expands_only_its_own_macros) {
     build_test_kernels();
     cl_mem out = buffer<int>({0});
