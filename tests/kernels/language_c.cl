@@ -317,3 +317,13 @@ CASE(alignment_without_a_number) {
     };
     CHECK(sizeof(struct Wide) == 16);
 }
+
+struct __attribute__((packed)) Announced;
+struct Announced {
+    char c;
+    int i;
+};
+
+CASE(attributes_of_a_forward_declaration) {
+    CHECK(sizeof(struct Announced) == 5);
+}

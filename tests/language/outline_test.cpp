@@ -60,6 +60,14 @@ BOOST_AUTO_TEST_CASE(aligned_without_a_number_is_16_bytes) {
     BOOST_CHECK((type == DataType{ScalarType::structure, 1, 16, 16}));
 }
 
+BOOST_AUTO_TEST_CASE(a_forward_declaration_passes_on_its_attributes) {
+    const std::string definition = "typedef struct S { char c; int i; } T;";
+    BOOST_TEST(pointed_type("struct __attribute__((packed)) S;" + definition).size == 5U);
+    BOOST_TEST(pointed_type("struct __attribute__((aligned(32))) S; struct S;" + definition).size == 32U);
+    BOOST_TEST(pointed_type(definition + "struct __attribute__((packed)) S;").size == 8U);
+    BOOST_TEST(pointed_type("enum __attribute__((packed)) E; typedef enum E { a } T;").size == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(outline_describes_each_parameter) {
     const Signature kernel = kernels_in(R"(
         typedef const unsigned short Sample;

@@ -40,6 +40,11 @@ Parser::Tag* Parser::find_tag(const Token& name, std::string_view keyword, bool 
     return nullptr;
 }
 
+void Parser::share_layout(Tag& tag, Attributes& attributes) {
+    tag.packed = attributes.packed = tag.packed || attributes.packed;
+    tag.alignment = attributes.alignment = std::max(tag.alignment, attributes.alignment);
+}
+
 Type Parser::parse_record() {
     const Token& keyword = tokens_.take();
     Attributes attributes;
@@ -58,6 +63,7 @@ Type Parser::parse_record() {
         tag = name != nullptr ? &innermost_scope().tags[name->text] : &unnamed;
         *tag = {keyword.text, {.kind = TypeKind::record, .record = &record}, &record};
     }
+    share_layout(*tag, attributes);
     if (!defines) return tag->type;
 
     Record& record = *tag->record;
@@ -122,9 +128,17 @@ Type Parser::parse_enum() {
     Attributes attributes;
     parse_attributes(attributes);
     const Token* name = tokens_.at("{") ? nullptr : &expect_name();
-    const Tag* known = name != nullptr ? find_tag(*name, keyword.text, tokens_.at("{")) : nullptr;
+    Tag* known = name != nullptr ? find_tag(*name, keyword.text, tokens_.at("{")) : nullptr;
+    if (known == nullptr && name != nullptr && tokens_.at(";")) {
+        memory_.spend(keyword.location, sizeof(Tag));
+        known = &innermost_scope().tags[name->text];
+        *known = {.keyword = keyword.text, .type = Type::number(Scalar::int32), .is_forward_enum = true};
+    }
+    if (known != nullptr) share_layout(*known, attributes);
     if (!tokens_.accept("{")) return known != nullptr ? known->type : Type::number(Scalar::int32);
-    if (known != nullptr) source_.fail(name->location, fmt::format("'enum {}' is already defined", name->text));
+    if (known != nullptr && !known->is_forward_enum) {
+        source_.fail(name->location, fmt::format("'enum {}' is already defined", name->text));
+    }
 
     std::vector<std::uint64_t> values;
     do {

@@ -41,6 +41,9 @@ private:
         std::string_view keyword;
         Type type;
         Record* record = nullptr;
+        bool is_forward_enum = false;
+        bool packed = false;  ///< This and `alignment` are what declarations before the definition ask of it.
+        std::size_t alignment = 0;
     };
 
     struct Scope {
@@ -183,6 +186,8 @@ private:
 
     // parse_tags.cpp
     Tag* find_tag(const Token& name, std::string_view keyword, bool innermost_only);
+    /// Gives each of the two what either says of the layout.
+    static void share_layout(Tag& tag, Attributes& attributes);
     Type parse_record();
     void parse_fields(Record& record);
     void add_field(Record& record, const Declarator& declarator);
