@@ -89,6 +89,15 @@ BOOST_AUTO_TEST_CASE(checker_accepts_what_compilers_only_warn_of) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(checker_needs_no_definition_for_a_call_that_is_only_measured) {
+    for (const std::string_view statements :
+         {"_Static_assert(sizeof(absent()) == 4 && vec_step(absent()) == 1, \"\");", "__typeof__(absent()) x = 1;",
+          "*g = sizeof(({ absent(); }));", "*g = __builtin_constant_p(absent());", "__builtin_assume(absent());"}) {
+        BOOST_TEST(statement_error(statements) == "");
+    }
+    BOOST_TEST(statement_error("*g = sizeof(absent()) + absent();").find("never defined") != std::string::npos);
+}
+
 BOOST_AUTO_TEST_CASE(checker_computes_constants_as_a_device_would) {
     for (const std::string_view truth : {"(char)200 == -56",
                                          "-1 > 0U",

@@ -105,9 +105,11 @@ Parser::Node Parser::accept_compiler_builtin(const Token& name) {
     }
     if (word == "__builtin_expect") return typing_.cast(take_arguments(2)[0], Type::number(Scalar::int64), where);
     if (word == "__builtin_constant_p") {
+        const Unevaluated unevaluated(*this);
         return typing_.integer(Scalar::int32, where, take_arguments(1)[0]->is(ExpressionKind::constant) ? 1 : 0);
     }
     if (word == "__builtin_assume" || word == "__builtin_unreachable") {
+        const Unevaluated unevaluated(*this);
         take_arguments(word == "__builtin_assume" ? 1 : 0);
         return typing_.cast(typing_.integer(Scalar::int32, where, 0), Type{}, where);
     }
@@ -141,7 +143,9 @@ Parser::Node Parser::call_overload(const Token& name, const Overload& overload, 
     call->text = name.text;
     call->function = overload.function;
     call->has_effects = true;
-    if (overload.function != nullptr && body_.function != nullptr) body_.function->calls.push_back(call);
+    if (overload.function != nullptr && body_.function != nullptr && unevaluated_ == 0) {
+        body_.function->calls.push_back(call);
+    }
     return call;
 }
 

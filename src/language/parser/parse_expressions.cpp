@@ -95,6 +95,7 @@ Parser::Node Parser::parse_cast() {
 }
 
 Parser::Node Parser::parse_measure() {
+    const Unevaluated unevaluated(*this);
     const Token& word = tokens_.take();
     Type type;
     std::size_t stated_alignment = 0;

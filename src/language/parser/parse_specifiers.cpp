@@ -185,6 +185,7 @@ std::optional<Type> Parser::accept_named_type() {
 }
 
 Type Parser::parse_typeof() {
+    const Unevaluated unevaluated(*this);
     tokens_.take();
     tokens_.expect("(");
     Type type = starts_type(tokens_.peek()) ? parse_type_name() : parse_expression()->type;

@@ -146,6 +146,18 @@ private:
         Parser& parser_;
     };
 
+    /// While it lives, operands are read only for their types, so their calls are never made.
+    class Unevaluated {
+    public:
+        explicit Unevaluated(Parser& parser) : parser_(parser) { ++parser.unevaluated_; }
+        Unevaluated(const Unevaluated&) = delete;
+        Unevaluated& operator=(const Unevaluated&) = delete;
+        ~Unevaluated() { --parser_.unevaluated_; }
+
+    private:
+        Parser& parser_;
+    };
+
     // parser.cpp: names, pragmas and limits.
     Scope& innermost_scope() { return scopes_.front(); }
     Scope& file_scope() { return scopes_.back(); }
@@ -291,6 +303,7 @@ private:
     Typing typing_;
     std::deque<Scope> scopes_;  ///< The innermost first.
     unsigned nesting_ = 0;
+    unsigned unevaluated_ = 0;
     std::vector<std::size_t> pack_limits_ = {0};
     Body body_;
     std::deque<Overload> overloads_;  ///< Of each function of the unit, by its id.
