@@ -98,6 +98,12 @@ BOOST_AUTO_TEST_CASE(checker_needs_no_definition_for_a_call_that_is_only_measure
     BOOST_TEST(statement_error("*g = sizeof(absent()) + absent();").find("never defined") != std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(checker_lets_a_constant_point_only_to_what_has_a_name) {
+    BOOST_TEST(checker_error("constant int* constant q = (constant int[]){1, 2};") ==
+               "<source>:1: error: the initialiser of 'q' is not a constant");
+    BOOST_TEST(checker_error("constant int a[] = {1, 2}; constant int* constant q = a;") == "");
+}
+
 BOOST_AUTO_TEST_CASE(checker_computes_constants_as_a_device_would) {
     for (const std::string_view truth : {"(char)200 == -56",
                                          "-1 > 0U",
