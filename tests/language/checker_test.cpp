@@ -4,14 +4,21 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <cfenv>
 #include <random>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
 #include "backends/cuda/translate/translate.hpp"
 #include "embedded_files.hpp"
 #include "language/checker_support.hpp"
+#include "language/default_float_mode.hpp"
+#include "language/outline.hpp"
 
 using namespace rondo;
 using namespace rondo::test;
@@ -135,6 +142,27 @@ BOOST_AUTO_TEST_CASE(checker_computes_constants_as_a_device_would) {
         BOOST_TEST(error.empty(), truth << " gave: " << error);
     }
     BOOST_TEST(checker_error("_Static_assert(1 > 2, \"no\");") == "<source>:1: error: static assertion failed: no");
+}
+
+BOOST_AUTO_TEST_CASE(checker_ignores_the_callers_floating_point_mode) {
+    const auto source = rondo::language::preprocess(R"(
+        _Static_assert(as_uint(1.0f / 3) == 0x3EAAAAAB && (float)16777217 == 16777216, "rounding");
+        _Static_assert(as_uint(0x1p-126f / 2) == 0x400000 && 0x1p-149f != 0, "denormals");
+        kernel void f(global float* p) { p[0] = 0x1p-149f; p[1] = 0.1f; })",
+                                                    {}, {});
+    const auto [expected, options] = backend::cuda::translate(source);
+    const rondo::language::DefaultFloatMode restore;
+#ifdef __SSE__
+    constexpr unsigned flush_denormals = 0x8040;
+    _mm_setcsr(_mm_getcsr() | flush_denormals);
+#endif
+    for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+        std::fesetround(rounding);
+        const auto [text, same_options] = backend::cuda::translate(source);
+        BOOST_CHECK(text == expected);
+        BOOST_CHECK_NO_THROW(read_outline(source));
+        BOOST_TEST(std::fegetround() == rounding);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(checker_survives_damaged_sources) {

@@ -11,6 +11,7 @@
 #include "backends/cuda/translate/prelude.hpp"
 #include "backends/cuda/translate/spelling.hpp"
 #include "backends/launch_abi.hpp"
+#include "language/default_float_mode.hpp"
 #include "language/parser/syntax.hpp"
 
 namespace rondo::backend::cuda {
@@ -148,6 +149,7 @@ language::FeatureMacros feature_macros(int architecture) {
 }
 
 Translation translate(const language::Source& source) {
+    const language::DefaultFloatMode float_mode;
     const language::Unit unit = parse(source, language::ParseDepth::whole);
 
     Module module(source);

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <utility>
 
+#include "language/default_float_mode.hpp"
 #include "language/parser/call_order.hpp"
 
 namespace rondo::language {
@@ -32,6 +33,7 @@ std::optional<std::size_t> pragma_number(std::string_view word) {
 }  // namespace
 
 Unit parse(const Source& source, ParseDepth depth) {
+    const DefaultFloatMode float_mode;
     Unit unit;
     Parser(source, depth, unit).parse_unit();
     if (depth == ParseDepth::whole) unit.call_order = order_by_calls(source, unit);
