@@ -2,113 +2,102 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <utility>
+
+#include "language/preprocessor/lexer.hpp"
 
 namespace rondo::algorithm {
 
 namespace {
 
+namespace preprocessor = language::preprocessor;
+using preprocessor::Lexeme;
+
 constexpr std::string_view word_characters = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 constexpr std::string_view opening_brackets = "([{";
 constexpr std::string_view closing_brackets = ")]}";
 
-/// Splits text into words, literals, directives and single characters, and drops comments.
-class TextScanner {
+/// Whether `word`, outside all brackets and followed by `next`, is the name in a declaration.
+bool is_declared_name(const Lexeme& word, const Lexeme& next) {
+    const bool ends_name = next.text.size() == 1 && next.text.find_first_of("(;=[{,") == 0;
+    return word.is_identifier() && ends_name && !word.text.starts_with('_') && word.text != "struct" &&
+           word.text != "union" && word.text != "enum";
+}
+
+/// Reads a text as it is written, with every branch of its conditionals.
+class TextOutliner {
 public:
-    explicit TextScanner(std::string_view text) : text_(text) {}
-
-    /// Empty at the end; "/*" for a comment that has none.
-    std::string_view next() {
-        skip_blanks();
-        const std::size_t start = position_;
-        if (start == text_.size()) return {};
-        const char first = text_[position_++];
-        if (text_.substr(start).starts_with("/*")) {
-            position_ = text_.size();
-            return text_.substr(start, 2);
-        }
-        if (first == '#') {
-            skip_to('\n');
-        } else if (first == '"' || first == '\'') {
-            skip_to(first);
-        } else if (word_characters.find(first) != std::string_view::npos) {
-            position_ = std::min(text_.find_first_not_of(word_characters, start), text_.size());
-        }
-        return text_.substr(start, position_ - start);
-    }
-
-    std::size_t position() const { return position_; }
-
-private:
-    /// Moves past the next `end` that no backslash escapes.
-    void skip_to(char end) {
-        while (position_ < text_.size() && text_[position_] != end) {
-            const std::string_view rest = text_.substr(position_);
-            position_ += rest.starts_with("\\\r\n") ? 3 : rest.starts_with('\\') ? 2 : 1;
-        }
-        position_ = std::min(position_ + 1, text_.size());
-    }
-
-    void skip_blanks() {
-        while (true) {
-            position_ = std::min(text_.find_first_not_of(" \t\r\n\v\f", position_), text_.size());
-            const std::string_view rest = text_.substr(position_);
-            if (rest.starts_with("//")) {
-                skip_to('\n');
-            } else if (rest.starts_with("/*") && rest.find("*/", 2) != std::string_view::npos) {
-                position_ += rest.find("*/", 2) + 2;
+    /// @throws preprocessor::Fault
+    explicit TextOutliner(std::string_view text) {
+        preprocessor::Lexer lexer(text, 0);
+        for (preprocessor::Lexemes line; lexer.read_line(line);) {
+            outline_.is_blank = false;
+            if (line.front().is("#")) {
+                read_directive(line);
             } else {
-                return;
+                for (const Lexeme& lexeme : line) read_code(lexeme);
             }
         }
+        if (!state_.due.empty()) throw preprocessor::Fault{{}, fmt::format("a '{}' is missing", state_.due.back())};
+        outline_.expression_size = preprocessor::offset_as_written(text, expression_end_);
     }
 
-    std::string_view text_;
-    std::size_t position_ = 0;
-};
+    TextOutline take() { return std::move(outline_); }
 
-/// Whether `word`, outside all brackets and followed by `next`, is the name in a declaration.
-bool is_declared_name(std::string_view word, std::string_view next) {
-    return is_identifier(word) && next.find_first_of("(;=[{,") == 0 && !word.starts_with('_') && word != "struct" &&
-           word != "union" && word != "enum";
-}
+private:
+    struct State {
+        std::string due;  ///< Closing brackets, the innermost last.
+        Lexeme previous;
+        bool in_initialiser = false;
+    };
+
+    /// Each branch of a conditional starts from the state at its `#if`, and the text goes on from the last.
+    void read_directive(const preprocessor::Lexemes& line) {
+        expression_end_ = line.back().end;
+        const std::string_view name = line.size() > 1 ? line[1].text : std::string_view();
+        if (name == "define" && line.size() > 2) outline_.macros.push_back(line[2].text);
+        if (name.starts_with("if")) conditionals_.push_back(state_);
+        if (conditionals_.empty()) return;
+        if (name == "else" || name.starts_with("elif")) state_ = conditionals_.back();
+        if (name == "endif") conditionals_.pop_back();
+    }
+
+    void read_code(const Lexeme& lexeme) {
+        outline_.has_return |= lexeme.text == "return";
+        if (!lexeme.is(";")) expression_end_ = lexeme.end;
+        if (state_.due.empty()) {
+            if (!state_.in_initialiser && is_declared_name(state_.previous, lexeme)) {
+                outline_.declared.push_back(state_.previous.text);
+            }
+            if (lexeme.is("=")) state_.in_initialiser = true;
+            if (lexeme.is(";") || lexeme.is(",")) state_.in_initialiser = false;
+        }
+        state_.previous = lexeme;
+
+        if (const auto bracket = opening_brackets.find(lexeme.text[0]); bracket != std::string_view::npos) {
+            state_.due += closing_brackets[bracket];
+        } else if (closing_brackets.find(lexeme.text[0]) != std::string_view::npos) {
+            if (!state_.due.ends_with(lexeme.text)) {
+                throw preprocessor::Fault{{}, fmt::format("a '{}' closes nothing", lexeme.text)};
+            }
+            state_.due.pop_back();
+        }
+    }
+
+    TextOutline outline_;
+    State state_;
+    std::vector<State> conditionals_;  ///< The state at each `#if` that is open.
+    std::size_t expression_end_ = 0;
+};
 
 }  // namespace
 
 TextOutline outline_text(std::string_view text) {
-    TextOutline outline;
-    TextScanner scanner(text);
-    std::string expected;  // the closing brackets that are due, innermost last
-    std::string_view previous;
-    bool in_initialiser = false;
-    for (std::string_view token = scanner.next(); !token.empty(); previous = token, token = scanner.next()) {
-        outline.is_blank = false;
-        outline.has_return |= token == "return";
-        if (token != ";") outline.expression_size = scanner.position();
-        if (expected.empty()) {
-            if (!in_initialiser && is_declared_name(previous, token)) outline.declared.emplace_back(previous);
-            in_initialiser = token == "=" || (in_initialiser && token != ";");
-        }
-
-        if (token == "/*") {
-            outline.fault = "a comment is not closed";
-            return outline;
-        }
-        if (token.starts_with('#')) {
-            TextScanner directive(token.substr(1));
-            if (directive.next() == "define") outline.macros.emplace_back(directive.next());
-        } else if (const auto bracket = opening_brackets.find(token[0]); bracket != std::string_view::npos) {
-            expected += closing_brackets[bracket];
-        } else if (closing_brackets.find(token[0]) != std::string_view::npos) {
-            if (!expected.ends_with(token)) {
-                outline.fault = fmt::format("a '{}' closes nothing", token);
-                return outline;
-            }
-            expected.pop_back();
-        }
+    try {
+        return TextOutliner(text).take();
+    } catch (const preprocessor::Fault& fault) {
+        return {.fault = fault.message, .is_blank = false};
     }
-    if (!expected.empty()) outline.fault = fmt::format("a '{}' is missing", expected.back());
-    return outline;
 }
 
 bool is_identifier(std::string_view text) {

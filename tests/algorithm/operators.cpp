@@ -46,8 +46,35 @@ BOOST_AUTO_TEST_CASE(comments_and_literals_are_not_code) {
     BOOST_TEST(outline_text("/* ) */ x == ')' ;; // }").fault.empty());
     BOOST_TEST(outline_text("a + b; // sum").expression_size == 5U);
     BOOST_TEST(outline_text(" /* */\r\n").is_blank);
-    BOOST_TEST(outline_text("a /* b").fault == "a comment is not closed");
+    BOOST_TEST(outline_text("a /* b").fault == "this comment has no closing */");
     BOOST_TEST(outline_text("a[(b])").fault == "a ']' closes nothing");
+}
+
+BOOST_AUTO_TEST_CASE(text_is_read_as_the_preprocessor_reads_it) {
+    using rondo::algorithm::outline_text;
+    using Names = std::vector<std::string>;
+    const auto commented = outline_text("#define N 2 /* a (\n return; */\nx * N");
+    BOOST_CHECK(commented.fault.empty() && !commented.has_return && commented.macros == Names{"N"});
+    BOOST_CHECK((outline_text("constant int a = f(1, c), b = 2, d[] = {3};").declared == Names{"a", "b", "d"}));
+    const std::string branches = "#if A\nint f(int x) {\n#elif B\nint g() {\n#else\nint h() {\n#endif\n";
+    BOOST_CHECK((outline_text(branches + "}").declared == Names{"f", "g", "h"}));
+    BOOST_TEST(outline_text(branches).fault == "a '}' is missing");
+    BOOST_TEST(outline_text("a\r\n+ \\ \r\nb\\\n; // sum").expression_size == 10U);
+}
+
+RONDO_DEVICE_TEST(definitions_may_have_lists_comments_and_branches) {
+    const Op add = Op{"a + b + extra()"}.with_definitions(R"(
+        #define ONE 1 /* 1) a comment
+                         2) of two lines */
+        constant int first = ONE, b = 20, Context = 300;
+        #ifdef RONDO_CUDA
+        int extra(void) {
+        #else
+        int extra() {
+        #endif
+            return first + b + Context;
+        })");
+    BOOST_TEST(reduce(queue, to_device(std::vector{4000}), 0, add) == 4321);
 }
 
 RONDO_DEVICE_TEST(a_bad_operator_is_quoted_without_the_kernel_around_it) {

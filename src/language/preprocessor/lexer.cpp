@@ -37,6 +37,15 @@ std::size_t line_end_length(std::string_view text) {
     return text.starts_with('\n') || text.starts_with('\r') ? 1 : 0;
 }
 
+/// The length of the backslash and line end that `text` starts with. Compilers forgive blanks between the two.
+std::size_t splice_length(std::string_view text) {
+    if (!text.starts_with('\\')) return 0;
+    const std::size_t after_blanks = text.find_first_not_of(" \t", 1);
+    if (after_blanks == std::string_view::npos) return text.size();
+    const std::size_t line_end = line_end_length(text.substr(after_blanks));
+    return line_end > 0 ? after_blanks + line_end : 0;
+}
+
 std::size_t punctuator_length(std::string_view text) {
     // Longest first.
     static constexpr std::array<std::string_view, 29> compound = {
@@ -84,11 +93,9 @@ void Lexer::join_lines(std::string_view text) {
             text.remove_prefix(line_end_length(text));
             continue;
         }
-        // Compilers forgive blanks between the backslash and the end of the line.
-        const std::string_view rest = text.substr(std::min(text.find_first_not_of(" \t", 1), text.size()));
-        if (rest.empty() || line_end_length(rest) > 0) {
+        if (const std::size_t splice = splice_length(text); splice > 0) {
             splices_.push_back(text_.size());
-            text = rest.substr(line_end_length(rest));
+            text.remove_prefix(splice);
         } else {
             text_ += '\\';
             text.remove_prefix(1);
@@ -126,7 +133,8 @@ bool Lexer::read_line(Lexemes& line) {
         const TokenKind kind = scan_token();
         std::string_view text = std::string_view(text_).substr(start, position_ - start);
         if (kind == TokenKind::punctuator && text.size() > 1) text = replace_digraph(text);
-        line.push_back({{kind, std::string(text), where}, spaced || line.empty()});
+        line.push_back(
+            {{kind, std::string(text), where}, spaced || line.empty(), static_cast<std::uint32_t>(position_)});
     }
     return false;
 }
@@ -190,6 +198,15 @@ bool Lexer::scan_quoted(std::size_t quote) {
         if (text_[i] == '\\' && text_[i + 1] != '\n') ++i;
     }
     return false;
+}
+
+std::size_t offset_as_written(std::string_view text, std::size_t end) {
+    std::size_t offset = 0;
+    for (; end > 0; --end) {
+        while (const std::size_t splice = splice_length(text.substr(offset))) offset += splice;
+        offset += std::max<std::size_t>(line_end_length(text.substr(offset)), 1);
+    }
+    return offset;
 }
 
 Lexemes lex(std::string_view text, Location where) {

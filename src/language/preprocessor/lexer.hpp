@@ -14,6 +14,7 @@ namespace rondo::language::preprocessor {
 /// A token while it is being preprocessed.
 struct Lexeme : Token {
     bool follows_space = false;
+    std::uint32_t end = 0;  ///< From a Lexer: where it ends in the text, for `offset_as_written`.
 
     bool is(std::string_view punctuator) const { return kind == TokenKind::punctuator && text == punctuator; }
     bool is_identifier() const { return kind == TokenKind::identifier; }
@@ -55,6 +56,9 @@ private:
     std::size_t position_ = 0;
     Location location_;
 };
+
+/// The offset in `text` of a Lexeme's `end`, which counts no line splices and one byte for each line end.
+std::size_t offset_as_written(std::string_view text, std::size_t end);
 
 /// All the tokens of `text`, whatever their lines, placed at `where`.
 Lexemes lex(std::string_view text, Location where);
