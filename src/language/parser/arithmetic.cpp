@@ -1,43 +1,12 @@
 #include "language/parser/arithmetic.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
+
+#include "language/half_bits.hpp"
 
 namespace rondo::language {
 namespace {
-
-constexpr std::uint64_t half_sign = 0x8000;
-constexpr std::uint64_t half_infinity = 0x7C00;
-constexpr std::uint64_t half_nan = 0x7E00;
-constexpr int half_fraction_bits = 10;
-constexpr int half_min_exponent = -14;
-
-std::uint64_t half_from_real(double value) {
-    const std::uint64_t sign = std::signbit(value) ? half_sign : 0;
-    if (std::isnan(value)) return sign | half_nan;
-    if (std::isinf(value)) return sign | half_infinity;
-    const int exponent = std::max(std::ilogb(value), half_min_exponent);
-    const auto units =
-        static_cast<std::uint64_t>(std::rint(std::ldexp(std::abs(value), half_fraction_bits - exponent)));
-    // The leading bit of `units`, and a carry out of it, add to the exponent field.
-    const std::uint64_t field = static_cast<std::uint64_t>(exponent - half_min_exponent) << half_fraction_bits;
-    return sign | std::min(field + units, half_infinity);
-}
-
-double half_to_real(std::uint64_t lane) {
-    const std::uint64_t bits = lane & ~half_sign;
-    double magnitude = std::numeric_limits<double>::quiet_NaN();
-    if (bits == half_infinity) {
-        magnitude = std::numeric_limits<double>::infinity();
-    } else if (bits < half_infinity) {
-        const std::uint64_t steps = std::max<std::uint64_t>(bits >> half_fraction_bits, 1) - 1;
-        magnitude = std::ldexp(static_cast<double>(bits - (steps << half_fraction_bits)),
-                               static_cast<int>(steps) + half_min_exponent - half_fraction_bits);
-    }
-    return (lane & half_sign) != 0 ? -magnitude : magnitude;
-}
 
 std::uint64_t integer_from_real(double value, Scalar to) {
     if (std::isnan(value)) return 0;
@@ -131,13 +100,13 @@ std::uint64_t compute_integer(Operator op, Scalar scalar, std::uint64_t left, st
 }  // namespace
 
 std::uint64_t lane_from_real(double value, Scalar scalar) {
-    if (scalar == Scalar::float16) return half_from_real(value);
+    if (scalar == Scalar::float16) return to_half_bits(value);
     if (scalar == Scalar::float32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
     return std::bit_cast<std::uint64_t>(value);
 }
 
 double lane_to_real(std::uint64_t lane, Scalar scalar) {
-    if (scalar == Scalar::float16) return half_to_real(lane);
+    if (scalar == Scalar::float16) return from_half_bits(static_cast<std::uint16_t>(lane));
     if (scalar == Scalar::float32) return std::bit_cast<float>(static_cast<std::uint32_t>(lane));
     return std::bit_cast<double>(lane);
 }
