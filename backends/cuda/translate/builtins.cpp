@@ -24,10 +24,6 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
     return std::ranges::find(names, name) != names.end();
 }
 
-bool holds_halves(const Type& type) {
-    return type.holds_floats() && type.scalar == Scalar::float16;
-}
-
 Value prelude_call(std::string_view name, const Type& result, const Values& arguments) {
     return {fmt::format("cl_{}({})", name, joined(arguments)), result};
 }
@@ -62,7 +58,7 @@ Value image_call(Module& module, std::string_view name, const Type& result, Valu
     const auto shape = static_cast<int>(arguments[0].type.shape);
     const bool writes = name.starts_with("write_");
     Type texel = writes ? arguments.back().type : result;
-    if (holds_halves(texel)) texel.scalar = Scalar::float32;
+    if (texel.holds_halves()) texel.scalar = Scalar::float32;
     if (writes) {
         arguments.back() = module.convert(arguments.back(), texel);
         return prelude_call(fmt::format("write_image<image_shape({})>", shape), result, arguments);
@@ -105,7 +101,7 @@ Value plain_call(Module& module, std::string_view name, const Type& result, cons
 /// Computes in `float` what the prelude has no `half` form of.
 Value call_on_floats(Module& module, std::string_view name, const Type& result, Values arguments) {
     const auto widened = [](const Type& type) {
-        return holds_halves(type) ? Type::number(Scalar::float32, type.lanes) : type;
+        return type.holds_halves() ? Type::number(Scalar::float32, type.lanes) : type;
     };
     for (Value& argument : arguments) argument = module.convert(argument, widened(argument.type));
     return module.convert(plain_call(module, name, widened(result), arguments), result);
@@ -143,7 +139,7 @@ Value call_builtin(Module& module, const language::Expression& call, Values argu
 
     const bool has_half_form = is_among(name, {"bitselect", "fma", "fract", "isnormal", "mad", "modf", "nextafter",
                                                "select", "shuffle", "shuffle2", "signbit", "sincos"});
-    if (holds_halves(arguments[0].type) && !has_half_form)
+    if (arguments[0].type.holds_halves() && !has_half_form)
         return call_on_floats(module, name, result, std::move(arguments));
     return plain_call(module, name, result, arguments);
 }

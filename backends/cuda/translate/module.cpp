@@ -136,9 +136,8 @@ Value Module::convert(const Value& value, const Type& type) {
 }
 
 std::string Module::convert_scalar(const Value& value, const Type& type) {
-    const auto is_half = [](const Type& number) { return number.holds_floats() && number.scalar == Scalar::float16; };
-    if (is_half(value.type)) return fmt::format("{}(cl_from_half({}))", type_name(type), value.text);
-    if (is_half(type)) return fmt::format("cl_convert<f16, rte>({})", value.text);
+    if (value.type.holds_halves()) return fmt::format("{}(cl_from_half({}))", type_name(type), value.text);
+    if (type.holds_halves()) return fmt::format("cl_convert<f16, rte>({})", value.text);
     const bool to_pointer = type.is(TypeKind::pointer);
     const bool via_address =
         to_pointer != value.type.is(TypeKind::pointer) && (to_pointer || type.scalar != Scalar::boolean);

@@ -35,8 +35,7 @@ Values widened(Module& module, Values operands, Scalar scalar) {
 }
 
 std::string truth_text(Module& module, Operator op, const Values& operands) {
-    const bool on_halves = operands[0].type.holds_floats() && operands[0].type.scalar == Scalar::float16;
-    return infix(op, on_halves ? widened(module, operands, Scalar::float32) : operands);
+    return infix(op, operands[0].type.holds_halves() ? widened(module, operands, Scalar::float32) : operands);
 }
 
 std::string real_text(Module& module, const language::Expression& operation, const Values& operands) {

@@ -21,10 +21,6 @@ namespace {
 
 constexpr std::size_t max_unroll_count = 1 << 20;
 
-bool is_half_scalar(const Type& type) {
-    return type.holds_floats() && type.scalar == Scalar::float16;
-}
-
 }  // namespace
 
 bool keeps_restrict(Module& module, const language::Function& function, const Type& parameter) {
@@ -170,7 +166,7 @@ void FunctionWriter::write_assembly(const Statement& statement) {
         const std::string text = is_output ? object(operand).text : assembly_input(operand, constraint);
         (is_output ? outputs : inputs)
             .push_back(
-                fmt::format("{}({}{})", string_literal(constraint), text, is_half_scalar(operand.type) ? ".bits" : ""));
+                fmt::format("{}({}{})", string_literal(constraint), text, operand.type.holds_halves() ? ".bits" : ""));
     }
     std::vector<std::string> clobbers;
     clobbers.reserve(assembly.clobbers.size());

@@ -18,10 +18,6 @@ constexpr std::array<std::string_view, 6> image_names = {"image1d_t",       "ima
                                                          "image1d_array_t", "image2d_array_t", "image1d_buffer_t"};
 constexpr std::size_t pointer_size = 8;
 
-std::size_t padded_to(std::size_t size, std::size_t alignment) {
-    return round_up(size, alignment);
-}
-
 std::optional<Type> number_type(std::string_view name) {
     constexpr std::array<std::pair<std::string_view, std::size_t>, 6> widths = {
         {{"", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"8", 8}, {"16", 16}}};
@@ -135,12 +131,12 @@ void Record::lay_out(bool packed, std::size_t stated_alignment, std::size_t pack
     for (Field& field : fields) {
         field.alignment = std::max(packed || field.packed ? 1 : field.type.alignment(), field.stated_alignment);
         if (pack_limit != 0) field.alignment = std::min(field.alignment, pack_limit);
-        field.offset = is_union ? 0 : padded_to(size, field.alignment);
+        field.offset = is_union ? 0 : round_up(size, field.alignment);
         size = std::max(size, field.offset + field.type.size());
         alignment = std::max(alignment, field.alignment);
         depth = std::max(depth, field.type.depth() + 1);
     }
-    size = padded_to(size, alignment);
+    size = round_up(size, alignment);
     complete = true;
 }
 

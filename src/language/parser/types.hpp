@@ -83,6 +83,7 @@ struct Type {
     bool is_vector() const { return is(TypeKind::number) && lanes > 1; }
     bool is_single_number() const { return is(TypeKind::number) && lanes == 1; }
     bool holds_floats() const { return is(TypeKind::number) && is_floating(scalar); }
+    bool holds_halves() const { return is(TypeKind::number) && scalar == Scalar::float16; }
     bool holds_integers() const { return is(TypeKind::number) && !is_floating(scalar); }
     bool is_integer() const { return holds_integers() && lanes == 1; }
     bool is_aggregate() const { return is(TypeKind::array) || is(TypeKind::record); }
