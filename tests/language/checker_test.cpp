@@ -111,6 +111,14 @@ BOOST_AUTO_TEST_CASE(checker_lets_a_constant_point_only_to_what_has_a_name) {
     BOOST_TEST(checker_error("constant int a[] = {1, 2}; constant int* constant q = a;") == "");
 }
 
+BOOST_AUTO_TEST_CASE(checker_finds_members_within_anonymous_ones) {
+    const std::string members = "int z; struct { int y; union { struct { int b, a; }; char c; }; };";
+    BOOST_TEST(checker_error("struct S {" + members +
+                             R"(}; _Static_assert(__builtin_offsetof(struct S, a) == 12, "");)") == "");
+    BOOST_TEST(checker_error("struct S {" + members + "int a; };") ==
+               "<source>:1: error: the member 'a' is declared twice");
+}
+
 BOOST_AUTO_TEST_CASE(checker_computes_constants_as_a_device_would) {
     for (const std::string_view truth : {"(char)200 == -56",
                                          "-1 > 0U",

@@ -10,6 +10,8 @@
 namespace rondo::language {
 namespace {
 
+constexpr std::size_t name_entry_bytes = 96;  // A node of Record::field_of.
+
 /// The first type of at least `bytes` that holds all of `values`.
 Scalar enum_scalar(const std::vector<std::uint64_t>& values, std::size_t bytes, bool prefer_unsigned) {
     const auto holds_all = [&](Scalar scalar) {
@@ -77,6 +79,7 @@ Type Parser::parse_record() {
     if (record.complete) source_.fail(keyword.location, fmt::format("'{}' is already defined", spelling(tag->type)));
     parse_attributes(attributes);
     record.fields = std::move(parsed.fields);
+    record.field_of = std::move(parsed.field_of);
     record.members = parsed.members;
     record.lay_out(attributes.packed, attributes.alignment, pack_limit);
     check_type_limits(tag->type, keyword.location);
@@ -113,10 +116,19 @@ void Parser::add_field(Record& record, const Declarator& declarator) {
         refuse(fmt::format("cannot be of type '{}'", spelling(type)));
     }
     if (type.qualifiers.space != AddressSpace::private_memory) refuse("cannot have an address space of its own");
-    if (!declarator.name.empty() && !record.path_to(declarator.name).empty()) refuse("is declared twice");
+    if (record.field_of.contains(declarator.name)) refuse("is declared twice");
     if (!record.fields.empty() && !record.fields.back().type.is_complete()) refuse("follows an array without a size");
     record.members += 1 + (declarator.name.empty() ? type.record->members : 0);
     check_list_length(record.members, "a struct or union", "members");
+    const auto list_name = [&](std::string_view name) {
+        memory_.spend(declarator.location, name_entry_bytes + name.size());
+        record.field_of.emplace(name, record.fields.size());
+    };
+    if (declarator.name.empty()) {
+        for (const auto& [name, index] : type.record->field_of) list_name(name);
+    } else {
+        list_name(declarator.name);
+    }
     record.fields.push_back({.name = std::string(declarator.name),
                              .type = type,
                              .packed = declarator.attributes.packed,

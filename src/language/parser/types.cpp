@@ -141,16 +141,15 @@ void Record::lay_out(bool packed, std::size_t stated_alignment, std::size_t pack
 }
 
 std::vector<std::size_t> Record::path_to(std::string_view name) const {
-    for (std::size_t index = 0; index < fields.size(); ++index) {
-        if (fields[index].name == name) return {index};
-        if (!fields[index].name.empty()) continue;
-        std::vector<std::size_t> path = fields[index].type.record->path_to(name);
-        if (!path.empty()) {
-            path.insert(path.begin(), index);
-            return path;
-        }
+    std::vector<std::size_t> path;
+    for (const Record* record = this;;) {
+        const auto found = record->field_of.find(name);
+        if (found == record->field_of.end()) return path;
+        path.push_back(found->second);
+        const Field& field = record->fields[found->second];
+        if (!field.name.empty()) return path;
+        record = field.type.record;
     }
-    return {};
 }
 
 bool same_type(const Type& left, const Type& right) {

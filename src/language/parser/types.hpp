@@ -4,6 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -118,6 +120,8 @@ struct Record {
     bool is_union = false;
     bool complete = false;
     std::vector<Field> fields;
+    /// For each member's name, the index of the field that it is, or of the anonymous one that holds it.
+    std::map<std::string, std::size_t, std::less<>> field_of;
     std::size_t members = 0;  ///< With those of its anonymous members.
     std::size_t depth = 1;
     std::size_t size = 0;
