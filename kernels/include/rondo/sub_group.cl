@@ -86,8 +86,10 @@ static inline uint rondo_detail_shuffle(uint word, uint lane) {
     __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(result) : "r"(word), "r"(lane));
     return result;
 }
-#elif defined(cl_intel_subgroups) || (defined(cl_khr_subgroup_shuffle) && __OPENCL_C_VERSION__ >= 200)
-// The device's sub-groups serve where each holds a whole number of ours.
+#elif !defined(RONDO_CPU) && \
+    (defined(cl_intel_subgroups) || (defined(cl_khr_subgroup_shuffle) && __OPENCL_C_VERSION__ >= 200))
+// The device's sub-groups serve where each holds a whole number of ours. PoCL makes a CPU's out of barriers, and its
+// version 6 aborts on those in a branch.
 #define RONDO_DETAIL_IN_STEP \
     (get_max_sub_group_size() % RONDO_SUB_GROUP_SIZE == 0 && get_local_size(0) == rondo_group_size())
 static inline uint rondo_detail_shuffle(uint word, uint lane) {
