@@ -25,7 +25,7 @@ struct DataOnDevice {
 Work compress_work(const Device& device, std::string_view kind, Checksums checksums) {
     const DataOnDevice data(device, kind);
     const Buffer<std::uint8_t> packed(device, rondo::lz4::compress_bound(data.host.size()));
-    const auto run = [=] { return rondo::lz4::compress(data.queue, data.plain, packed, checksums); };
+    const auto run = [=] { return rondo::lz4::compress(data.queue, data.plain, packed, {checksums}); };
     if (!checksums.blocks) report_size(kind, to_string(device.info().backend), data.host.size(), run());
     return {.run = run, .amount = data.host.size(), .unit = "B"};
 }
@@ -41,7 +41,7 @@ Work decompress_work(const DataOnDevice& data, const Buffer<const std::uint8_t>&
 Work decompress_own_work(const Device& device, std::string_view kind, Checksums checksums) {
     const DataOnDevice data(device, kind);
     const Buffer<std::uint8_t> packed(device, rondo::lz4::compress_bound(data.host.size()));
-    return decompress_work(data, packed.slice(0, rondo::lz4::compress(data.queue, data.plain, packed, checksums)));
+    return decompress_work(data, packed.slice(0, rondo::lz4::compress(data.queue, data.plain, packed, {checksums})));
 }
 
 /// The frames of the lz4 command, which are those of liblz4.

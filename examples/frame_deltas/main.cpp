@@ -43,7 +43,7 @@ void frame_deltas(const rondo::Device& device) {
         bytes_as_frames += rondo::lz4::compress(queue, now, packed);
 
         queue.launch(program.kernel("subtract"), {frame_size}, now, before, difference);
-        const std::size_t size = rondo::lz4::compress(queue, difference, packed, {.blocks = true});
+        const std::size_t size = rondo::lz4::compress(queue, difference, packed, {.checksums = {.blocks = true}});
         recording.push_back(to_host(queue, packed.slice(0, size)));
         bytes_as_differences += size;
         std::swap(now, before);

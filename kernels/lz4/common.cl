@@ -1,6 +1,7 @@
 // What the LZ4 kernels share. A block belongs to LANES work-items: one (SERIAL), or a sub-group.
 #pragma once
 
+// The kernels that run in larger groups use no sub-group operation.
 #define RONDO_GROUP_SIZE GROUP_SIZE
 #include <rondo/sub_group.cl>
 

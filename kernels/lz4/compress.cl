@@ -8,9 +8,9 @@
 #include "xxh32.cl"
 
 // The first `slots_in_frame` slots lie in the frame's own buffer, and the rest in `spare`. See src/lz4/encoder.hpp.
-#define SLOT_OF(block)                                                           \
-    ((block) < slots_in_frame ? frame + first_slot + (ulong)(block) * SLOT_PITCH \
-                              : spare + (ulong)((block) - slots_in_frame) * BLOCK_SIZE)
+#define SLOT_OF(block)                                                         \
+    ((block) < slots_in_frame ? frame + first_slot + (ulong)(block)*SLOT_PITCH \
+                              : spare + (ulong)((block)-slots_in_frame) * BLOCK_SIZE)
 
 // A group for each block.
 BLOCK_KERNEL void encode(global const uchar* restrict in, ulong size, global uchar* frame, ulong first_slot,
@@ -23,8 +23,9 @@ BLOCK_KERNEL void encode(global const uchar* restrict in, ulong size, global uch
 }
 
 // PACK_PARTS teams for each block from `first_block` on. `places` holds where each block's header goes.
-kernel void pack(global const uchar* in, global uchar* frame, ulong first_slot, uint slots_in_frame,
-                 global const uchar* spare, global const uint* headers, global const ulong* places, uint first_block) {
+kernel __attribute__((reqd_work_group_size(PACK_PARTS * LANES, 1, 1))) void pack(
+    global const uchar* in, global uchar* frame, ulong first_slot, uint slots_in_frame, global const uchar* spare,
+    global const uint* headers, global const ulong* places, uint first_block) {
     const uint block = first_block + (uint)get_group_id(0);
     const uint header = headers[block];
     const uint size = header & ~STORED;

@@ -15,7 +15,9 @@
 
 // A round makes each link at least JUMPS_PER_ROUND + 1 times as long. `unfinished` has a zero for each round.
 kernel void resolve_links(volatile global uint* links, uint count, global uchar* out, volatile global uint* unfinished,
-                          uint round) {
+                          uint round, global const Verdict* verdict) {
+    // After a fault some links were never traced, and may lead anywhere.
+    if (verdict->first_fault != 0) return;
     if (round != 0 && READ_LINK(unfinished + round - 1) == 0) return;
     for (uint at = (uint)get_global_id(0); at < count; at += (uint)get_global_size(0)) {
         uint link = READ_LINK(links + at);

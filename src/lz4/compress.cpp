@@ -62,8 +62,8 @@ std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, c
 }
 
 std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, const Buffer<std::uint8_t>& out,
-                     Checksums checksums) {
-    return compress(queue, in, out, checksums, tuning_for(queue.device()));
+                     const CompressOptions& options) {
+    return compress(queue, in, out, options.checksums, tuning_for(queue.device()));
 }
 
 }  // namespace rondo::lz4

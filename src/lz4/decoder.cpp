@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint32_t fault_codes = 16;
 
 /// By the codes of kernels/lz4/decoder.cl.
-constexpr std::array<std::string_view, 7> fault_reasons{
+constexpr std::array<std::string_view, 8> fault_reasons{
     "",
     "its data does not match the block checksum",
     "it ends inside a sequence",
@@ -23,6 +23,7 @@ constexpr std::array<std::string_view, 7> fault_reasons{
     offset_too_far_reason,
     "it decodes to more than the frame's block size",
     "its last match is too near its end",
+    "it decodes to another size",
 };
 
 constexpr std::size_t walked_headers = 4095;
@@ -221,12 +222,13 @@ void Decoder::decode_linked(const std::vector<Block>& blocks, const Table& table
         queue_.launch(program_.kernel("trace"), range_of((end - first) * tuning_.lanes()), in_, table.blocks, first,
                       end, out, table.verdict, words);
         // The first round does nearly all, and best in the order of the bytes. The others mostly find nothing to do.
-        constexpr std::size_t group = 256;
+        const Kernel resolve = program_.kernel("resolve_links");
+        const std::size_t group = std::min<std::size_t>(256, resolve.max_group_size());
         const std::size_t groups = divide_up(content.size(), group);
         for (std::size_t round = 0; round < link_rounds && groups != 0; ++round) {
             const std::size_t launched = round == 0 ? groups : std::min<std::size_t>(groups, 1024);
-            queue_.launch(program_.kernel("resolve_links"), Range{launched * group}.in_groups_of(group), words,
-                          content.size(), content, unfinished, round);
+            queue_.launch(resolve, Range{launched * group}.in_groups_of(group), words, content.size(), content,
+                          unfinished, round, table.verdict);
         }
         first = end;
     }

@@ -2,6 +2,7 @@
 
 // How the work is divided. None of it changes a result, and tests make it small.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -25,7 +26,7 @@ struct Tuning {
 
 inline Tuning tuning_for(const Device& device) {
     const DeviceInfo& info = device.info();
-    return {.is_serial = info.type == DeviceType::cpu || info.max_group_size < 256};
+    return {.is_serial = info.type == DeviceType::cpu || std::min(info.max_group_size, info.max_group_extent[0]) < 256};
 }
 
 std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, const Buffer<std::uint8_t>& out,

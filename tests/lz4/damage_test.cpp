@@ -1,5 +1,6 @@
 #include <random>
 
+#include "lz4/decoder.hpp"
 #include "lz4/format.hpp"
 #include "lz4/samples.hpp"
 
@@ -118,6 +119,30 @@ RONDO_DEVICE_TEST(a_faulty_frame_is_named_with_the_reason) {
     check_rejection(queue, flipped(frame.size() - 1), {"content checksum"});
     check_rejection(queue, joined({frame, Data(9, 'x')}), {"byte " + std::to_string(frame.size()), "magic number"});
     check_rejection(queue, frame_of_blocks({.content_size = 2}, {{0x10, 'a'}}), {"size of 2 bytes", "hold 1"});
+}
+
+RONDO_DEVICE_TEST(a_block_that_changes_after_its_check_is_an_error) {
+    const auto with_match = [](std::uint8_t length) { return Data{0x1F, 'a', 1, 0, length, 0x50, 1, 2, 3, 4, 5}; };
+    constexpr std::uint32_t block_size = 11;
+    constexpr std::uint64_t content_size = 1 + 4 + 15 + 200 + 5;
+    for (const rondo::lz4::Tuning& tuning : lz4_tunings(device)) {
+        for (const bool is_linked : {false, true}) {
+            const rondo::lz4::Batch as_measured{
+                .blocks = {{.header = block_size, .limit_bits = 16, .is_linked = is_linked}, {.target = content_size}},
+                .parts = {},
+                .cuts = {}};
+            // Stale scratch memory, which as links would lead far outside it.
+            queue.fill(queue.scratch<std::uint32_t>(1024), 0x7FFF0000);
+            const rondo::Buffer<std::uint8_t> out(device, content_size);
+            const auto decode = [&](std::uint8_t length) {
+                rondo::lz4::Decoder(queue, to_device(with_match(length)), tuning).decode(as_measured, out);
+                queue.finish();
+            };
+            BOOST_TEST(refused<rondo::CorruptData>([&] { decode(0); }, {"changed", "another size"}));
+            decode(200);
+            BOOST_TEST(to_host(out) == joined({Data(content_size - 5, 'a'), Data{1, 2, 3, 4, 5}}));
+        }
+    }
 }
 
 RONDO_DEVICE_TEST(a_size_in_a_header_is_not_believed) {

@@ -17,7 +17,7 @@ RONDO_DEVICE_TEST_IF(sizes_around_and_past_4_gib_make_the_round_trip, room_for<6
         const rondo::Buffer<std::uint8_t> plain(device, size);
         const rondo::Buffer<std::uint8_t> room(device, rondo::lz4::compress_bound(size));
         queue.launch(kernels.kernel("make_bytes"), {size}, plain);
-        const auto packed = room.slice(0, rondo::lz4::compress(queue, plain, room, {.blocks = true}));
+        const auto packed = room.slice(0, rondo::lz4::compress(queue, plain, room, {.checksums = {.blocks = true}}));
         BOOST_TEST(packed.size() < size / 2);
 
         const std::size_t index_size = 16 + 4 * ((size + lz4_block - 1) / lz4_block);
@@ -59,7 +59,7 @@ RONDO_DEVICE_TEST_IF(a_frame_past_4_gib_makes_the_round_trip, room_for<6 * lz4_g
     const auto end = plain.slice(plain.size() - 9 * lz4_block, 9 * lz4_block);
     const Data expected = to_host(end);
     const rondo::Buffer<std::uint8_t> packed(device, rondo::lz4::compress_bound(plain.size()));
-    const std::size_t size = rondo::lz4::compress(queue, plain, packed, {.blocks = true});
+    const std::size_t size = rondo::lz4::compress(queue, plain, packed, {.checksums = {.blocks = true}});
     BOOST_TEST(size > plain.size());
     queue.fill(plain, 0);
     BOOST_TEST(rondo::lz4::decompress(queue, packed.slice(0, size), plain) == plain.size());

@@ -16,6 +16,10 @@ struct Checksums {
     bool content = false;  ///< Computed on the host, so all the data is downloaded for it.
 };
 
+struct CompressOptions {
+    Checksums checksums = {};
+};
+
 /// The room that `compress` needs for `size` bytes, whatever the checksums.
 ///
 /// @throws InvalidArgument if that does not fit a `std::size_t`.
@@ -30,13 +34,13 @@ RONDO_API std::size_t decompress_scratch_bytes(const Device& device, std::size_t
 /// The largest input for one `compress` whose two buffers and scratch memory fit in what `device` has free now.
 RONDO_API std::size_t max_input_size(const Device& device);
 
-/// Writes `in` as a frame to the front of `out`, and gives the bytes written. The same input and checksums give the
+/// Writes `in` as a frame to the front of `out`, and gives the bytes written. The same input and options give the
 /// same bytes on every device. The rest of the first `compress_bound(in.size())` bytes is working space.
 ///
 /// @throws InvalidArgument if `out` is smaller than that bound, or overlaps `in`.
 /// @throws OutOfMemory with the scratch memory needed and the memory free.
 RONDO_API std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in,
-                               const Buffer<std::uint8_t>& out, Checksums checksums = {});
+                               const Buffer<std::uint8_t>& out, const CompressOptions& options = {});
 
 /// Writes the content of all the frames of `in` to the front of `out`, and gives its size. The rest of `out` is kept.
 ///
