@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/access.hpp"
-#include "core/queue_state.hpp"
 #include "rondo/error.hpp"
 
 namespace rondo::algorithm {
@@ -52,10 +50,6 @@ AnyOutput checked_output(const char* action, const Queue& queue, const char* rol
     check_device(action, queue, role, output.bytes);
     check_room(action, role, output, count);
     return {output.bytes.slice(0, count * output.type->data.size), *output.type};
-}
-
-void check_may_wait(const char* action, const Queue& queue) {
-    detail::Access::state(queue)->check_may_wait(action);
 }
 
 }  // namespace rondo::algorithm

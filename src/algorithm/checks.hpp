@@ -33,9 +33,6 @@ void check_tables(const char* action, const Queue& queue, const Op& op, const Bu
 AnyOutput checked_output(const char* action, const Queue& queue, const char* role, const AnyOutput& output,
                          std::size_t count);
 
-/// A call that returns a value must be refused from a callback of its queue before it changes anything.
-void check_may_wait(const char* action, const Queue& queue);
-
 inline std::size_t segments_of(const AnyInput& offsets) {
     return offsets.empty() ? 0 : offsets.size() - 1;
 }

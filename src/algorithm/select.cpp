@@ -103,7 +103,7 @@ void select_into(const Queue& queue, const Selection& selection, const Buffer<st
 }
 
 std::size_t select(const Queue& queue, const Selection& selection, const Tuning& tuning) {
-    algorithm::check_may_wait(selection.action, queue);
+    library::check_may_wait(selection.action, queue);
     const Buffer<std::byte> on_device = queue.scratch(algorithm::position_size);
     algorithm::run_selection(queue, selection, on_device, tuning);
     std::uint64_t kept = 0;

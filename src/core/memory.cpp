@@ -88,13 +88,15 @@ std::shared_ptr<Memory> allocate_memory(const std::shared_ptr<DeviceState>& devi
     return std::make_shared<Memory>(device, std::move(native), bytes);
 }
 
-std::string why_unusable(const DeviceSpan& span, const DeviceState& device) {
+std::string why_unusable(const DeviceSpan& span, const DeviceState& device, std::string_view role) {
     if (!span.memory) return {};
     if (span.memory->device.get() != &device) {
-        return fmt::format("the buffer belongs to {}, not to the queue's device, {}; move the data with copy_between",
+        return fmt::format("{} belongs to {}, not to the queue's device, {}; move the data with copy_between", role,
                            describe(span.memory->device->info), describe(device.info));
     }
-    if (span.memory->host_maps != 0) return "the buffer is mapped for the host; drop the view that map gave first";
+    if (span.memory->host_maps != 0) {
+        return fmt::format("{} is mapped for the host; drop the view that map gave first", role);
+    }
     return {};
 }
 

@@ -44,7 +44,7 @@ std::shared_ptr<Memory> allocate_memory(const std::shared_ptr<DeviceState>& devi
                                         std::size_t bytes);
 
 /// Why work on `device` cannot use `span`; empty if it can.
-std::string why_unusable(const DeviceSpan& span, const DeviceState& device);
+std::string why_unusable(const DeviceSpan& span, const DeviceState& device, std::string_view role = "the buffer");
 
 /// @throws InvalidArgument, naming `action`, if work on `device` cannot use `span`.
 void check_usable(const char* action, const DeviceSpan& span, const DeviceState& device);

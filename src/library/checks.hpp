@@ -2,19 +2,19 @@
 
 #include <string_view>
 
-#include "core/refuse.hpp"
 #include "rondo/queue.hpp"
 
 namespace rondo::library {
 
-/// @throws InvalidArgument, naming `action` and `role` ("the input"), for a buffer of another device than the queue's.
+void check_span(std::string_view action, const Queue& queue, const char* role, const detail::DeviceSpan& span);
+
+/// @throws InvalidArgument, naming `action` and `role` ("the input"), for a buffer that the queue cannot use.
 template <class T>
 void check_device(std::string_view action, const Queue& queue, const char* role, const Buffer<T>& buffer) {
-    if (buffer.empty() || buffer.device() == queue.device()) return;
-    const DeviceInfo& own = buffer.device().info();
-    const DeviceInfo& queues = queue.device().info();
-    detail::refuse("{}: {} is on device {} ({}), but the queue on another device, {} ({}); move it with copy_between",
-                   action, role, own.index, own.name, queues.index, queues.name);
+    if (!buffer.empty()) check_span(action, queue, role, detail::device_span(buffer));
 }
+
+/// @throws InvalidArgument where a wait for `queue` would be refused, so that a call can fail before it changes data.
+void check_may_wait(const char* action, const Queue& queue);
 
 }  // namespace rondo::library

@@ -106,7 +106,7 @@ RONDO_DEVICE_TEST_IF(two_devices_sum_at_once_but_share_no_buffer, one_of_several
     BOOST_TEST(sum(queue, to_device(std::vector<int>{1, 2, 3})) == 6);
     thread.join();
     BOOST_TEST(their_sum == 6);
-    BOOST_TEST(refused([&] { sum(queue, theirs); }, {"the input is on device"}));
+    BOOST_TEST(refused([&] { sum(queue, theirs); }, {"the input belongs to"}));
 }
 
 RONDO_DEVICE_TEST_IF(bytes_add_up_in_64_bits, real_device) {

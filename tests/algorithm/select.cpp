@@ -53,7 +53,8 @@ RONDO_DEVICE_TEST(select_if_keeps_none_some_or_all_in_order) {
         for (const std::uint32_t limit : {0, 3, 8}) {
             const Op test = Op{"x % 8 < limit"}.with("limit", limit);
             check_selection(
-                *this, tuning, values, [&](auto in, auto out) { return select_if(queue, in, out, test, tuning); },
+                *this, tuning, values,
+                [&](const auto& in, const auto& out) { return select_if(queue, in, out, test, tuning); },
                 [&](auto& host) {
                     std::erase_if(host, [&](std::uint32_t x) { return x % 8 >= limit; });
                     return host.size();
@@ -68,7 +69,7 @@ RONDO_DEVICE_TEST(partition_keeps_the_order_of_both_parts) {
     for (const Tuning& tuning : some_tunings(device.info(), {0, 3})) {
         check_selection(
             *this, tuning, values,
-            [&](auto in, auto out) { return partition(queue, in, out, Op{"x & 0x300"}, tuning); },
+            [&](const auto& in, const auto& out) { return partition(queue, in, out, Op{"x & 0x300"}, tuning); },
             [&](auto& host) { return std::stable_partition(host.begin(), host.end(), holds) - host.begin(); });
     }
 }
@@ -79,7 +80,7 @@ RONDO_DEVICE_TEST(unique_keeps_the_first_of_each_run) {
     std::fill(values.begin() + 1000, values.begin() + 3000, 7);
     for (const Tuning& tuning : some_tunings(device.info(), {2, 3})) {
         check_selection(
-            *this, tuning, values, [&](auto in, auto out) { return unique(queue, in, out, tuning); },
+            *this, tuning, values, [&](const auto& in, const auto& out) { return unique(queue, in, out, tuning); },
             [](auto& host) {
                 host.erase(std::unique(host.begin(), host.end()), host.end());
                 return host.size();
@@ -95,7 +96,9 @@ RONDO_DEVICE_TEST(select_flagged_keeps_what_is_marked) {
     for (const Tuning& tuning : some_tunings(device.info(), {2, 3})) {
         check_selection(
             *this, tuning, values,
-            [&](auto in, auto out) { return select_flagged(queue, in, marks.slice(0, in.size()), out, tuning); },
+            [&](const auto& in, const auto& out) {
+                return select_flagged(queue, in, marks.slice(0, in.size()), out, tuning);
+            },
             [&](auto& host) {
                 std::erase_if(host, [&](const std::uint32_t& x) { return flags[&x - host.data()] == 0; });
                 return host.size();
