@@ -42,7 +42,7 @@ Compiler choose_compiler(const CheckRequest& request) {
         if (request.backend == Backend::opencl) {
             throw InvalidArgument("--arch is for CUDA, but the back end is OpenCL; give --backend cuda, or no --arch");
         }
-        return for_architecture(*request.architecture);
+        return for_architecture(request.architecture);
     }
     if (!request.backend) return devices().empty() ? for_architecture() : for_device(Device::open());
     if (request.backend == Backend::cuda && !absence_reason(Backend::cuda).empty()) {
@@ -72,6 +72,8 @@ ExitStatus run_check(const CheckRequest& request) {
             report_fault(error.what());
             status = faulty_file;
         } catch (const InvalidArgument& error) {
+            // Wrong options are no fault of the file.
+            compile("/dev/null", options);
             report_fault(fmt::format("{}: error: {}", file, error.what()));
             status = faulty_file;
         }

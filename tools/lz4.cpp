@@ -67,8 +67,12 @@ void convert_file(const Lz4Request& request) {
     const Device device = Device::open();
 
     ProgressBar progress(isatty(STDERR_FILENO) != 0 && !output.is_terminal(), input.size());
+    std::uint64_t bytes_read = 0;
+    bool has_ended = false;
     const auto read = [&](std::span<std::uint8_t> into) {
         const std::size_t count = input.read(into);
+        bytes_read += count;
+        has_ended = count == 0;
         progress.add(count, 0);
         return count;
     };
@@ -87,7 +91,8 @@ void convert_file(const Lz4Request& request) {
     } catch (const Unsupported& error) {
         throw FileError(fmt::format("{}: {}", input.name(), error.what()));
     } catch (const InvalidArgument&) {
-        if (request.decompresses || !input.size()) throw;
+        const std::optional<std::uint64_t> stated = request.decompresses ? std::nullopt : input.size();
+        if (!stated || (has_ended ? bytes_read == *stated : bytes_read <= *stated)) throw;
         throw FileError(fmt::format("{} changed its size while it was read; try again, or use a pipe", input.name()));
     }
     output.commit();

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <cstdio>
 #include <exception>
 
@@ -11,16 +9,8 @@
 namespace rondo::tool {
 namespace {
 
-std::optional<Backend> backend_named(const std::string& text) {
-    const std::string name = boost::to_lower_copy(boost::trim_copy(text));
-    if (name == "cuda") return Backend::cuda;
-    if (name == "opencl") return Backend::opencl;
-    if (name == "auto" || name.empty()) return std::nullopt;
-    throw CLI::ValidationError(fmt::format("--backend and RONDO_BACKEND take cuda, opencl or auto, not '{}'", text));
-}
-
 void add_check_options(CLI::App& command, CheckRequest& request) {
-    const auto set_backend = [&request](const std::string& name) { request.backend = backend_named(name); };
+    const auto set_backend = [&request](const std::string& name) { request.backend = parse_backend(name); };
     command.add_option_function<std::string>("--backend", set_backend, "What to compile for; CUDA needs no GPU")
         ->type_name("cuda|opencl|auto")
         ->envname("RONDO_BACKEND");

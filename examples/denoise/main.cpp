@@ -73,7 +73,11 @@ int main(int argc, char** argv) try {
         ->allow_extra_args(false);
     app.add_flag("--nvdec", arguments.reading.on_device, "Decode on the GPU (CUDA back end)");
     app.add_flag("--verbose", arguments.verbose, "Show FFmpeg's own messages");
-    CLI11_PARSE(app, argc, argv);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
 
     parse_encoder_options(arguments);
     example::set_up_process(arguments.verbose);

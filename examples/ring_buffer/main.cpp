@@ -64,7 +64,11 @@ int main(int argc, char** argv) try {
     app.add_option("INPUT", input, "A Y4M file, or - for standard input: 8-bit 4:2:0, 4:2:2, 4:4:4 or grey")
         ->required();
     app.add_option("OUTPUT", output, "A Y4M file, or - for standard output")->required();
-    CLI11_PARSE(app, argc, argv);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
 
     std::signal(SIGPIPE, SIG_IGN);  // A closed pipe is a write error like any other.
     average_frames(input, output, depth);

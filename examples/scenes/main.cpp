@@ -90,7 +90,11 @@ int main(int argc, char** argv) try {
         ->check(CLI::Range(0.0, 1.0));
     app.add_flag("--nvdec", reading.on_device, "Decode on the GPU (CUDA back end)");
     app.add_flag("--verbose", verbose, "Show FFmpeg's own messages");
-    CLI11_PARSE(app, argc, argv);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
 
     example::set_up_process(verbose);
     list_cuts(input, reading, threshold);

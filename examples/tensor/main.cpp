@@ -127,7 +127,11 @@ int main(int argc, char** argv) try {
     app.add_option("--batch", arguments.batch, "Frames in a launch (default: 8)")->check(CLI::Range(1, 256));
     app.add_flag("--nvdec", arguments.reading.on_device, "Decode on the GPU (CUDA back end)");
     app.add_flag("--verbose", arguments.verbose, "Show FFmpeg's own messages");
-    CLI11_PARSE(app, argc, argv);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
 
     example::set_up_process(arguments.verbose);
     make_tensors(arguments);

@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "rondo/export.hpp"
@@ -14,6 +16,10 @@ enum class Backend : std::uint8_t { cuda, opencl };
 
 /// "cuda" or "opencl", as `RONDO_BACKEND` takes them.
 RONDO_API std::string to_string(Backend backend);
+/// The back end of that name, in any letter case and with outer spaces; nothing for "auto" or no name.
+///
+/// @throws InvalidArgument for any other.
+RONDO_API std::optional<Backend> parse_backend(std::string_view name);
 
 enum class DeviceType : std::uint8_t { gpu, cpu, other };
 

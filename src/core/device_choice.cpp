@@ -48,15 +48,6 @@ std::string list_devices(const std::vector<DeviceInfo>& devices) {
 
 }  // namespace
 
-std::optional<Backend> parse_backend(std::string_view setting) {
-    const std::string name = trimmed_setting(setting);
-    for (const Backend backend : {Backend::cuda, Backend::opencl}) {
-        if (boost::iequals(name, to_string(backend), std::locale::classic())) return backend;
-    }
-    if (name.empty() || boost::iequals(name, "auto", std::locale::classic())) return std::nullopt;
-    refuse("Device::open: RONDO_BACKEND=\"{}\" is not a back end; use cuda, opencl or auto", setting);
-}
-
 std::vector<DeviceInfo> matching_devices(const std::vector<DeviceInfo>& devices, std::string_view setting) {
     const std::string wanted = trimmed_setting(setting);
     const bool is_index = !wanted.empty() && wanted.find_first_not_of("0123456789") == std::string::npos;
@@ -83,3 +74,12 @@ DeviceInfo choose_device(std::optional<Backend> backend, std::string_view device
 }
 
 }  // namespace rondo::detail
+
+std::optional<rondo::Backend> rondo::parse_backend(std::string_view name) {
+    const std::string trimmed = detail::trimmed_setting(name);
+    for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+        if (boost::iequals(trimmed, to_string(backend), std::locale::classic())) return backend;
+    }
+    if (trimmed.empty() || boost::iequals(trimmed, "auto", std::locale::classic())) return std::nullopt;
+    detail::refuse("\"{}\" is not a back end; RONDO_BACKEND and its like take cuda, opencl or auto", name);
+}

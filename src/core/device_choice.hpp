@@ -17,9 +17,6 @@ struct Offer {
 };
 using AskBackend = std::function<Offer(Backend)>;
 
-/// The back end that a value of RONDO_BACKEND names; nothing for `auto`.
-std::optional<Backend> parse_backend(std::string_view setting);
-
 /// The devices that a value of RONDO_DEVICE names, among `devices`.
 std::vector<DeviceInfo> matching_devices(const std::vector<DeviceInfo>& devices, std::string_view setting);
 

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string_view>
 
 #include "core/access.hpp"
@@ -21,11 +22,14 @@ struct Registry {
     /// CUDA locks pages for the whole process, so its devices share one table.
     std::shared_ptr<PinTable> cuda_pins = std::make_shared<PinTable>();
 
-    std::shared_ptr<DeviceState> make_device(const DeviceInfo& info, std::unique_ptr<backend::Context> context) const {
+    /// The devices that have had a context. A driver may register exit handlers of its own with the first.
+    std::set<std::size_t> started;
+
+    std::shared_ptr<DeviceState> make_device(const DeviceInfo& info, std::unique_ptr<backend::Context> context) {
         trace::start_from_environment();
         auto state = std::make_shared<DeviceState>(
             info, std::move(context), info.backend == Backend::cuda ? cuda_pins : std::make_shared<PinTable>());
-        process::driver_started();
+        if (started.insert(info.index).second) process::driver_started();
         return state;
     }
 };
@@ -117,7 +121,7 @@ std::string absence_reason(Backend backend) {
 }
 
 Device Device::open() {
-    return open(detail::choose_device(detail::parse_backend(detail::environment("RONDO_BACKEND")),
+    return open(detail::choose_device(parse_backend(detail::environment("RONDO_BACKEND")),
                                       detail::environment("RONDO_DEVICE"), detail::offer_of));
 }
 

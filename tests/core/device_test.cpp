@@ -22,7 +22,7 @@ std::size_t chosen_index(std::string_view backend, std::string_view device, bool
         if (!has_cuda) return {{}, "there is no driver"};
         return {{make(asked, 0, "NVIDIA H100", DeviceType::gpu), make(asked, 1, "NVIDIA L4", DeviceType::gpu)}, ""};
     };
-    return detail::choose_device(detail::parse_backend(backend), device, ask).index;
+    return detail::choose_device(parse_backend(backend), device, ask).index;
 }
 
 std::string has_second_device(const DeviceInfo& /*info*/) {

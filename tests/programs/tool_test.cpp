@@ -84,6 +84,8 @@ BOOST_AUTO_TEST_CASE(a_wrong_command_line_is_refused) {
                                          {"rondo check --backend metal k.cl", "metal"},
                                          {"RONDO_BACKEND=metal rondo check k.cl", "metal"},
                                          {"rondo check --arch hopper k.cl", "hopper"},
+                                         {"touch k.cl && rondo check --flags=-bogus k.cl", "-bogus"},
+                                         {"touch k.cl && rondo check -D 1x k.cl", "1x"},
                                          {"rondo check --backend opencl --arch 90 k.cl", "--arch is for CUDA"}}) {
         const CommandResult result = run(command);
         BOOST_TEST(result.status == 2, command);
