@@ -23,6 +23,7 @@ public:
     std::optional<HostView<std::byte>> try_pop();
     std::size_t size() const;
     std::size_t depth() const;
+    const Queue& queue() const;
 
 private:
     class State;
@@ -37,7 +38,7 @@ template <Element T>
 class Readback {
 public:
     Readback(const Queue& queue, std::size_t depth, std::size_t frame_size)
-        : readback_(queue, depth, frame_size, data_type_of<T>) {}
+        : readback_(queue, depth, frame_size, data_type_of<T>), frame_size_(frame_size) {}
 
     /// The buffer for work on the queue to write the next result into; the same one until `submit`. Not when `full()`.
     [[nodiscard]] Buffer<T> next() { return readback_.next().template as<T>(); }
@@ -61,9 +62,12 @@ public:
     std::size_t depth() const { return readback_.depth(); }
     bool empty() const { return size() == 0; }
     bool full() const { return size() == depth(); }
+    std::size_t frame_size() const { return frame_size_; }
+    const Queue& queue() const { return readback_.queue(); }
 
 private:
     detail::UntypedReadback readback_;
+    std::size_t frame_size_;
 };
 
 }  // namespace rondo

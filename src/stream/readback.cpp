@@ -58,6 +58,7 @@ public:
 
     std::size_t size() const { return results_.size(); }
     std::size_t depth() const { return slots_.count(); }
+    const Queue& queue() const { return queue_; }
 
 private:
     struct Result {
@@ -111,6 +112,10 @@ std::optional<HostView<std::byte>> UntypedReadback::try_pop() {
 
 std::size_t UntypedReadback::size() const {
     return state_->size();
+}
+
+const Queue& UntypedReadback::queue() const {
+    return state_->queue();
 }
 
 std::size_t UntypedReadback::depth() const {

@@ -41,6 +41,7 @@ RONDO_DEVICE_TEST(ten_thousand_rebinds_allocate_and_copy_nothing) {
     const HostPool<std::uint8_t> pool(device, 30, {.alignment = 16, .padding = 16});
     Ring<std::uint8_t> ring(queue, 3, 30);
     Readback<std::uint8_t> results(queue, 2, 30);
+    BOOST_TEST((results.frame_size() == 30 && results.queue() == queue));
     Counters warm;
     int popped = 0;
     int wrong = 0;
