@@ -124,6 +124,7 @@ int run_benchmarks(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     // With --rounds=N, Rondo and its peers take N turns at each case, so that drift falls on all of them alike.
     int rounds = 1;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): what is no count is left for the refusal below
     if (argc == 2 && std::sscanf(argv[1], "--rounds=%d", &rounds) == 1 && rounds > 0) --argc;
     if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
 

@@ -57,7 +57,7 @@ std::string output_of(Action action) {
         action();
     }
     std::string text(256, '\0');
-    std::rewind(file.get());
+    BOOST_TEST_REQUIRE(std::fseek(file.get(), 0, SEEK_SET) == 0);
     text.resize(std::fread(text.data(), 1, text.size(), file.get()));
     return text;
 }

@@ -12,7 +12,7 @@ namespace rondo::test {
 
 /// Whether `call` throws `Failure` with all of `words` in its message.
 template <class Failure = InvalidArgument, class Call>
-boost::test_tools::assertion_result refused(Call call, std::initializer_list<std::string_view> words = {}) {
+boost::test_tools::assertion_result refused(Call&& call, std::initializer_list<std::string_view> words = {}) {
     boost::test_tools::assertion_result result(false);
     try {
         call();
