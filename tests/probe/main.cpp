@@ -135,7 +135,14 @@ void stream() {
 /// Under the locale of the environment, prints its decimal point, results that need numbers in source, and
 /// compilations.
 void local_numbers() {
-    std::locale::global(std::locale(""));
+    // Not std::locale(""), in which glibc leaks its copy of LOCPATH.
+    struct NumbersOfC : std::numpunct<char> {
+        char do_decimal_point() const override { return *std::localeconv()->decimal_point; }
+        char do_thousands_sep() const override { return *std::localeconv()->thousands_sep; }
+        std::string do_grouping() const override { return std::localeconv()->grouping; }
+    };
+    std::setlocale(LC_ALL, "");
+    std::locale::global(std::locale(std::locale::classic(), new NumbersOfC));
     const rondo::Device device = rondo::Device::open();
     const rondo::Queue queue(device);
     const rondo::Buffer<float> values(device, 4096);

@@ -167,8 +167,9 @@ void for_each_window(const Queue& queue, const Video& video, WindowShape shape,
                      const std::function<void(const FrameWindow&)>& use) {
     FrameRing ring(queue, shape);
     for (Bytes frame : video.frames) {
-        for (const FrameWindow& window : ring.push(frame_over(video.format, frame))) use(window);
-        ring.last_push().wait();
+        const auto windows = ring.push(frame_over(video.format, frame));
+        ring.last_push().wait();  // before `use` can throw, and free the frame
+        for (const FrameWindow& window : windows) use(window);
     }
     for (const FrameWindow& window : ring.flush()) use(window);
 }
