@@ -36,7 +36,7 @@ struct ArgumentData {
     DataType type;
     DeviceSpan span;                     ///< A buffer; for `local` memory, its size alone.
     std::shared_ptr<const void> object;  ///< An image, or a value too large for `small_value`.
-    alignas(std::uint64_t) std::array<std::byte, inline_capacity> small_value;
+    alignas(std::uint64_t) std::array<std::byte, inline_capacity> small_value{};
 
     const void* value() const { return object ? object.get() : small_value.data(); }
 };

@@ -24,8 +24,8 @@ public:
     static Program from_file(const Device& device, const std::filesystem::path& path, const BuildOptions& options = {});
 
     /// The program that `device` keeps under `key`, from `build` the first time. It saves the preprocessing that a
-    /// constructor needs to recognise a source, so it suits a hot path. `key` must name all that the build depends on;
-    /// those that start with "rondo." are the library's.
+    /// constructor needs to recognise a source, so it suits a hot path. `key` must name all that the build depends on.
+    /// The whole process shares the keys, so start yours with your project's name; "rondo." is the library's.
     static Program cached(const Device& device, std::string_view key, const std::function<Program()>& build);
 
     // No move: a handle is never empty.
