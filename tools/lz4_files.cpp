@@ -48,7 +48,7 @@ OutputFile::OutputFile(const std::string& path, const InputFile& input) : name_(
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 
-    struct stat status {};
+    struct stat status{};
 
     const bool exists = (path == "-" ? fstat(STDOUT_FILENO, &status) : stat(path.c_str(), &status)) == 0;
     check(exists || (errno == ENOENT && !path.empty()));

@@ -39,7 +39,7 @@ public:
 private:
     std::string name_;
     File file_;
-    struct stat status_ {};
+    struct stat status_{};
     std::optional<std::uint64_t> size_;
 };
 

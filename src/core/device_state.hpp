@@ -38,7 +38,7 @@ public:
     /// Null unless the timeline is on.
     trace::DeviceClock* clock() const { return clock_.get(); }
 
-    void count(std::uint64_t Counters::*counter, std::uint64_t amount = 1) {
+    void count(std::uint64_t Counters::* counter, std::uint64_t amount = 1) {
         std::atomic_ref(counters_.*counter).fetch_add(amount, std::memory_order_relaxed);
     }
     Counters counters();

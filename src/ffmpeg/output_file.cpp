@@ -3,7 +3,7 @@
 namespace rondo::ffmpeg {
 
 OutputFile::OutputFile(const std::filesystem::path& path) : action_("ffmpeg::Writer: cannot write " + path.string()) {
-    struct stat existing {};
+    struct stat existing{};
     const bool exists = stat(path.c_str(), &existing) == 0;
     const bool is_standard = exists && S_ISREG(existing.st_mode) && files::is_standard_output(existing);
     try {

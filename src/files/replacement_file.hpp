@@ -20,7 +20,7 @@ inline bool is_same_file(const struct stat& a, const struct stat& b) {
 
 /// Standard output may be open for appending, so it is never replaced, whatever path leads to it.
 inline bool is_standard_output(const struct stat& file) {
-    struct stat standard {};
+    struct stat standard{};
     return fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(file, standard);
 }
 
@@ -30,7 +30,7 @@ class ReplacementFile {
 public:
     /// `new_mode`, less the umask, is for a path that has no file; else the owner and the permissions are kept.
     ReplacementFile(const std::filesystem::path& path, mode_t new_mode) : target_(std::filesystem::absolute(path)) {
-        struct stat existing {};
+        struct stat existing{};
         const bool exists = stat(path.c_str(), &existing) == 0;
         check(exists ? access(path.c_str(), W_OK) == 0 : errno == ENOENT);
         while (std::filesystem::is_symlink(target_))

@@ -169,11 +169,8 @@ BOOST_AUTO_TEST_CASE(shapes_shrink_to_fit_a_small_device) {
     const Shape shape = fit_shape("scan", info, {}, {256, 12}, use);
     BOOST_TEST(shape.group_size == 24U);
     BOOST_TEST(shape.items == 1U);
-    BOOST_TEST(refused(
-        [&] {
-            fit_shape("scan", info, {.group_size = 48}, {256, 12}, use);
-        },
-        {"1600 bytes of local memory"}));
+    BOOST_TEST(
+        refused([&] { fit_shape("scan", info, {.group_size = 48}, {256, 12}, use); }, {"1600 bytes of local memory"}));
     BOOST_CHECK_THROW(fit_shape("scan", info, {}, {256, 12}, {.fixed = 2048}), Unsupported);
 }
 

@@ -104,18 +104,10 @@ RONDO_DEVICE_TEST_IF(every_shape_of_image_moves_with_a_pitch, has_images) {
     const ImageFormat format{ChannelType::unorm8, 4};
     std::vector<std::pair<const char*, std::function<Image()>>> shapes{
         {"copy_1d", [&] { return Image(device, format, {13}); }},
-        {"copy_float",
-         [&] {
-             return Image(device, format, {13, 5});
-         }},
+        {"copy_float", [&] { return Image(device, format, {13, 5}); }},
         {"copy_1d_array", [&] { return Image::array(device, format, {13}, 5); }},
-        {"copy_2d_array",
-         [&] {
-             return Image::array(device, format, {13, 5}, 3);
-         }},
-        {"copy_3d", [&] {
-             return Image(device, format, {13, 5, 3});
-         }}};
+        {"copy_2d_array", [&] { return Image::array(device, format, {13, 5}, 3); }},
+        {"copy_3d", [&] { return Image(device, format, {13, 5, 3}); }}};
     const bool is_nvidia_opencl = device.info().backend == Backend::opencl && device.info().nvidia_architecture != 0;
     if (!device.info().has_image3d_writes) shapes.pop_back();
     for (const auto& [kernel, make] : shapes) {

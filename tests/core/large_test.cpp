@@ -51,8 +51,7 @@ std::size_t wrong_after_round_trip(const DeviceFixture& on, std::size_t size, Wo
 BOOST_AUTO_TEST_SUITE(core)
 
 RONDO_DEVICE_TEST_IF(large_pinned_memory_makes_the_round_trip, room_for<2'384'040'064>) {
-    BOOST_TEST(wrong_after_round_trip(
-                   *this, 2'384'040'000, [](const auto&) {}, byte_at) == 0U);
+    BOOST_TEST(wrong_after_round_trip(*this, 2'384'040'000, [](const auto&) {}, byte_at) == 0U);
 }
 
 RONDO_DEVICE_TEST_IF(large_kernel_covers_a_prime_past_4_gib, room_for<four_gib + 128>) {

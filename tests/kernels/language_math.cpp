@@ -38,10 +38,8 @@ Exact exact_rootn(Exact x, int n) {
 
 #define REFERENCE(...) \
     []([[maybe_unused]] Exact x, [[maybe_unused]] Exact y, [[maybe_unused]] int n) -> Exact { return __VA_ARGS__; }
-#define AS_IN_C(name, ulps, largest) \
-    { #name "(x)", ulps, largest, REFERENCE(std::name(x)) }
-#define AS_IN_C_OF_TWO(name, ulps, largest) \
-    { #name "(x, y)", ulps, largest, REFERENCE(std::name(x, y)) }
+#define AS_IN_C(name, ulps, largest) {#name "(x)", ulps, largest, REFERENCE(std::name(x))}
+#define AS_IN_C_OF_TWO(name, ulps, largest) {#name "(x, y)", ulps, largest, REFERENCE(std::name(x, y))}
 
 std::vector<MathCase> math_cases() {
     return {

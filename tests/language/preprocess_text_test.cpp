@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(variadic_macros_in_both_styles) {
                             "COUNT(x) COUNT(x, y, z)") == "1 3");
 }
 
-BOOST_AUTO_TEST_CASE(conditionals) {
+BOOST_AUTO_TEST_CASE(conditionals_choose_a_branch) {
     BOOST_TEST(preprocessed("#if 0\na\n#if 1/0\n#else\nb\n#endif\n#elif 1\nc\n#elif 1/0\nd\n#else\ne\n#endif X") ==
                "c");
     BOOST_TEST(preprocessed("#define F(a) [a]\nF(\n#ifdef F\n1\n#else\n2\n#endif\n)") == "[ 1 ]");
@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(conditions_match_the_hosts_arithmetic) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(pragmas) {
+BOOST_AUTO_TEST_CASE(pragmas_are_passed_on) {
     const rondo::language::FeatureMacros doubles = {{"cl_khr_fp64", "1"}};
     BOOST_TEST(preprocessed("#pragma OPENCL EXTENSION cl_khr_fp64:enable", {}, doubles) ==
                "#[OPENCL EXTENSION cl_khr_fp64 : enable]");
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(pragmas) {
     BOOST_TEST(preprocessed("#define I(x) x\nI(\n#pragma unroll\nfor)") == "#[unroll] for");
 }
 
-BOOST_AUTO_TEST_CASE(standard_macros) {
+BOOST_AUTO_TEST_CASE(standard_macros_are_defined) {
     const rondo::language::FeatureMacros cuda = {{"RONDO_CUDA", "1"}};
     BOOST_TEST(preprocessed("UINT_MAX FLT_EPSILON NULL") == "0xffffffffU 0x1.0p-23f ( ( void * ) 0 )");
     BOOST_TEST(preprocessed("INFINITY CLK_FILTER_LINEAR", {}, cuda) == "__builtin_inff ( ) 0x20");

@@ -13,8 +13,7 @@ namespace rondo::piglit {
 
 std::string one_line(std::string text) {
     constexpr std::size_t longest = 400;
-    std::ranges::replace_if(
-        text, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
+    std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
     return text.substr(0, longest);
 }
 

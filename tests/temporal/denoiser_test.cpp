@@ -225,11 +225,8 @@ RONDO_DEVICE_TEST(what_cannot_be_denoised_is_refused) {
     for (const double sigma : {-1.0, 64.5, std::numeric_limits<double>::quiet_NaN()}) {
         BOOST_TEST(refused([&] { return Denoiser({sigma}); }, {"from 0 to 64"}));
     }
-    BOOST_TEST(refused(
-        [&] {
-            denoised(queue, random_video({PixelFormat::rgb_planar_float, 4, 4}, 1, 1));
-        },
-        {"not integers"}));
+    BOOST_TEST(
+        refused([&] { denoised(queue, random_video({PixelFormat::rgb_planar_float, 4, 4}, 1, 1)); }, {"not integers"}));
     for_each_window(queue, random_video({PixelFormat::grey, 4, 4}, 1, 1), denoise_window, [&](const auto& window) {
         BOOST_TEST(refused([&] { Denoiser().run(window, DeviceFrame()); }, {"4x4 grey", "0x0"}));
     });

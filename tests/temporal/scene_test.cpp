@@ -112,11 +112,8 @@ RONDO_DEVICE_TEST(what_cannot_be_scored_is_refused) {
     for_each_window(queue, video, scene_window, [&](const FrameWindow& window) {
         BOOST_TEST(refused([&] { scene_score_into(window, {}); }, {"empty"}));
     });
-    BOOST_TEST(refused(
-        [&] {
-            scores_of(queue, random_video({PixelFormat::rgb_planar_half, 4, 4}, 1, 1));
-        },
-        {"not integers"}));
+    BOOST_TEST(
+        refused([&] { scores_of(queue, random_video({PixelFormat::rgb_planar_half, 4, 4}, 1, 1)); }, {"not integers"}));
 }
 
 RONDO_DEVICE_TEST_IF(the_joins_of_real_clips_are_the_only_cuts, has_clips_and_ffmpeg) {

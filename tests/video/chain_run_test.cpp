@@ -323,11 +323,8 @@ BOOST_AUTO_TEST_CASE(senseless_stages_are_refused) {
     BOOST_TEST(refused([] { return Chain().normalise({}, {1, 0, 1}); }, {"(1, 0, 1)"}));
     BOOST_TEST(refused([] { return Chain().blur(-1); }, {"-1"}));
     BOOST_TEST(refused([] { return Chain().blur(100); }, {"300", "255"}));
-    BOOST_TEST(refused(
-        [] {
-            return Chain().crop({SIZE_MAX, 0, 2, 1}).mapping({PixelFormat::grey, 4, 4});
-        },
-        {"does not fit"}));
+    BOOST_TEST(
+        refused([] { return Chain().crop({SIZE_MAX, 0, 2, 1}).mapping({PixelFormat::grey, 4, 4}); }, {"does not fit"}));
     BOOST_TEST(refused([&] { return gained.with("gian", 2.0F); }, {"\"gian\""}));
     BOOST_TEST(refused([&] { return gained.with("gain", 2.0); }, {"float", "double"}));
 }

@@ -95,7 +95,7 @@ void check_against_zimg(const FrameFormat& from, const FrameFormat& to, ResizeFi
 
 }  // namespace
 
-BOOST_AUTO_TEST_CASE(filters_agree) {
+BOOST_AUTO_TEST_CASE(resizing_filters_agree) {
     using enum ResizeFilter;
     constexpr PixelFormat floats = PixelFormat::rgb_planar_float;
     for (const ResizeFilter filter : {nearest, bilinear, bicubic, lanczos}) {

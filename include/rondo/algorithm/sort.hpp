@@ -22,7 +22,7 @@ enum class Order : std::uint8_t { ascending, descending };
 
 template <class T>
 concept SortKey =
-    !std::is_const_v<T> && (IndexInteger<T> || std::same_as<T, float> || std::same_as<T, double>)&&sizeof(T) <= 8;
+    !std::is_const_v<T> && (IndexInteger<T> || std::same_as<T, float> || std::same_as<T, double>) && sizeof(T) <= 8;
 
 namespace detail {
 
