@@ -154,7 +154,10 @@ CASE(special_values_of_math_functions) {
     CHECK(isnan(powr(-one, 2.0f)) && isnan(powr(one, infinity)) && pown(LATE(float, NAN), 0) == 1);
     CHECK(isnan(rootn(-one, 2)) && rootn(negative_zero, -3) == -INFINITY);
     CHECK(maxmag(-2 * one, one) == -2 && minmag(-one, one) == -1 && fmax(LATE(float, NAN), one) == 1);
-    CHECK(round(2.5f * one) == 3 && rint(2.5f * one) == 2 && nextafter(negative_zero, one) == 0x1p-149f);
+    CHECK(round(2.5f * one) == 3 && rint(2.5f * one) == 2);
+#if !POCL_6  // It keeps the zero's sign.
+    CHECK(nextafter(negative_zero, one) == 0x1p-149f);
+#endif
 #ifndef NVIDIA_OPENCL  // It does not keep the sign of zero.
     CHECK_FLOAT(sign(negative_zero), -0.0f);
 #endif
