@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "backends/launch_abi.hpp"
+#include "backends/opencl/build_log.hpp"
 #include "embedded_files.hpp"
 #include "language/preprocess.hpp"
 
@@ -201,8 +202,9 @@ BOOST_AUTO_TEST_CASE(the_prelude_is_also_opencl_c_1_1) {
 }
 
 BOOST_AUTO_TEST_CASE(errors_cite_the_users_file_and_line) {
-    const std::string log =
-        build(rewritten("#define M \\\n typo\nkernel void k(global int* p) {\n\n*p = M;\n}", "my \"clips\" (é)/k.cl"));
+    const std::string text =
+        rewritten("#define M \\\n typo\nkernel void k(global int* p) {\n\n*p = M;\n}", "my \"clips\" (é)/k.cl");
+    const std::string log = rondo::backend::opencl::cite_user_lines(build(text), text);
     BOOST_TEST(log.find("my \"clips\" (é)/k.cl:5:") != std::string::npos, log);
 }
 

@@ -81,9 +81,9 @@ void check_against_tmix(const Device& device, const Clip& clip, const std::strin
     BOOST_TEST_REQUIRE(decoded.status == 0, decoded.err);
     for (const int depth : depths) {
         const CommandResult compared =
-            folder.run(fmt::format("ffmpeg -v error -y -i in.y4m -vf tmix=frames={0} tmix.y4m && "
+            folder.run(fmt::format("ffmpeg -v error -y -i in.y4m -vf {2} tmix.y4m && "
                                    "{1} --frames {0} in.y4m - | tail -n +2 | cmp - <(tail -n +2 tmix.y4m)",
-                                   depth, ring_buffer_on(device)));
+                                   depth, ring_buffer_on(device), shell_word(tmix_filter(depth))));
         BOOST_TEST(compared.status == 0, clip.name << ", N = " << depth << ": " << compared.out << compared.err);
     }
 }

@@ -9,6 +9,12 @@
 
 namespace rondo::test {
 
+/// FFmpeg's filter for the mean of the last `frames`. With equal weights FFmpeg 7 rounds ties up, so one more frame has
+/// none.
+inline std::string tmix_filter(std::size_t frames) {
+    return "tmix=frames=" + std::to_string(frames + 1) + ":weights='0 1'";
+}
+
 // Requirements.
 
 inline std::string has_ffmpeg(const DeviceInfo&) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/clips.hpp"
 #include "support/refusal.hpp"
 #include "temporal/videos.hpp"
 
@@ -68,7 +69,7 @@ void check_against_ffmpeg(const Queue& queue, const Video& video, std::initializ
                           std::size_t radius) {
     for (const std::size_t frames : mixes) {
         BOOST_TEST((filtered(queue, video, WindowShape::last(frames), mean).frames ==
-                    through_ffmpeg(video, fmt::format("tmix=frames={}", frames)).frames),
+                    through_ffmpeg(video, tmix_filter(frames)).frames),
                    "the mean of " << frames << " frames of " << to_string(video.format));
     }
     const std::string filters =

@@ -8,7 +8,7 @@
 
 namespace rondo::video {
 
-/// The mean of the window's frames, repeats included. Integers are rounded as by FFmpeg's `tmix`.
+/// The mean of the window's frames, repeats included. Integers are rounded as by FFmpeg 5.1's `tmix`.
 RONDO_API void mean(const FrameWindow& window, const DeviceFrame& out);
 
 /// The median of the window's frames, repeats included. Of an even number, it is the upper of the middle two.
