@@ -78,14 +78,6 @@ boost::test_tools::predicate_result same_bits(const std::vector<T>& actual, cons
     return true;
 }
 
-inline bool is_simulator(const DeviceInfo& info) {
-    return info.name.starts_with("Oclgrind");
-}
-
-inline std::string real_device(const DeviceInfo& info) {
-    return unless(!is_simulator(info), "it is slow on a simulator");
-}
-
 /// A CPU takes a second to compile each kernel, so the full matrix of types and tunings runs on GPUs alone.
 inline bool is_quick(const DeviceInfo& info) {
     return info.type == DeviceType::gpu && !is_simulator(info);

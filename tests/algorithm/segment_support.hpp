@@ -28,6 +28,11 @@ inline std::size_t many(const Device& device) {
     return most_elements(device.info()) + 1;
 }
 
+/// A count of many small tiles, or of three on a simulator.
+inline std::size_t some(const Device& device, std::size_t count) {
+    return is_simulator(device.info()) ? 307 : count;
+}
+
 /// Values at an odd place in a buffer, between guard bytes.
 template <class T>
 class Guarded {

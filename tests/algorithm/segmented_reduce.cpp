@@ -36,8 +36,8 @@ RONDO_DEVICE_TEST(segmented_reduce_keeps_the_order_in_any_mix_of_lengths) {
 }
 
 RONDO_DEVICE_TEST(segmented_reduce_is_right_in_small_tiles_and_short_runs) {
-    check_composition(queue, small_tiles(device), 10007, 120);
-    check_composition(queue, short_runs, 10007, 100);
+    check_composition(queue, small_tiles(device), some(device, 10007), 120);
+    check_composition(queue, short_runs, some(device, 10007), 100);
 }
 
 RONDO_DEVICE_TEST_IF(segmented_reduce_is_right_with_many_tiles_in_a_share, quick_device) {

@@ -48,17 +48,17 @@ RONDO_DEVICE_TEST(segmented_sort_takes_any_mix_of_lengths) {
 }
 
 RONDO_DEVICE_TEST(segmented_sort_is_right_in_short_runs) {
-    check_segmented_sort<float, std::uint32_t>(queue, short_runs, 3001);
-    check_segmented_sort<float, std::array<std::uint8_t, 3>>(queue, short_runs, 1009);
-    check_segmented_sort<std::int8_t, std::uint32_t, std::uint64_t>(queue, short_runs, 3001);
+    check_segmented_sort<float, std::uint32_t>(queue, short_runs, some(device, 3001));
+    check_segmented_sort<float, std::array<std::uint8_t, 3>>(queue, short_runs, some(device, 1009));
+    check_segmented_sort<std::int8_t, std::uint32_t, std::uint64_t>(queue, short_runs, some(device, 3001));
 }
 
 RONDO_DEVICE_TEST(segmented_sort_is_right_in_small_tiles_in_a_single_pass) {
-    check_segmented_sort<float, std::uint32_t>(queue, small_tiles(device, Schedule::single_pass), 3001);
+    check_segmented_sort<float, std::uint32_t>(queue, small_tiles(device, Schedule::single_pass), some(device, 3001));
 }
 
 RONDO_DEVICE_TEST(segmented_sort_is_right_in_small_tiles_in_several_passes) {
-    check_segmented_sort<std::int8_t, void>(queue, small_tiles(device), 3001);
+    check_segmented_sort<std::int8_t, void>(queue, small_tiles(device), some(device, 3001));
 }
 
 RONDO_DEVICE_TEST_IF(segmented_sort_is_right_in_large_tiles, quick_device) {

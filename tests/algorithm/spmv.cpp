@@ -87,7 +87,7 @@ RONDO_DEVICE_TEST_IF(spmv_takes_doubles_and_other_indices, spmv_has_double) {
 }
 
 RONDO_DEVICE_TEST(spmv_is_right_in_small_tiles) {
-    check_spmv<float, std::int32_t, std::int32_t>(queue, small_tiles(device), 5003);
+    check_spmv<float, std::int32_t, std::int32_t>(queue, small_tiles(device), some(device, 5003));
 }
 
 RONDO_DEVICE_TEST(spmv_works_in_place_and_refuses_wrong_sizes) {

@@ -40,7 +40,7 @@ private:
 };
 
 std::string lz4_command_present(const rondo::DeviceInfo& info) {
-    if (is_simulated(info)) return real_device(info);
+    if (is_simulator(info)) return real_device(info);
     return unless(WorkFolder().run("command -v lz4").status == 0, "the lz4 command is not installed");
 }
 

@@ -24,7 +24,7 @@ RONDO_DEVICE_TEST_IF(liblz4_and_rondo_read_every_kind_and_size, real_device) {
 
 RONDO_DEVICE_TEST_IF(both_schedules_write_the_same_bytes, runs_both_schedules) {
     std::mt19937 random(6);
-    const int rounds = is_simulated(device.info()) ? 1 : 12;
+    const int rounds = is_simulator(device.info()) ? 1 : 12;
     for (int round = 0; round < rounds; ++round) {
         for (const Sample kind : all_samples) {
             const std::size_t size = random() % (round % 2 == 0 ? 500 : 100000);

@@ -153,7 +153,7 @@ RONDO_DEVICE_TEST(a_size_in_a_header_is_not_believed) {
 }
 
 RONDO_DEVICE_TEST(mutations_give_an_error_or_the_bytes_of_liblz4) {
-    const bool is_slow = is_simulated(device.info());
+    const bool is_slow = is_simulator(device.info());
     const std::size_t part = is_slow ? 90 : 1500;
     const Data content = joined(
         {sample(Sample::text, part), Data(300, 9), sample(Sample::picture, part), sample(Sample::patchwork, part)});

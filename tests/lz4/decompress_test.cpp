@@ -27,7 +27,7 @@ void check_every_reader(const rondo::Queue& queue, const Data& frames, const Dat
 }
 
 std::string real_gpu(const rondo::DeviceInfo& info) {
-    return is_simulated(info) ? real_device(info) : runs_both_schedules(info);
+    return is_simulator(info) ? real_device(info) : runs_both_schedules(info);
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ RONDO_DEVICE_TEST_IF(reads_a_large_block_in_parts, real_gpu) {
 }
 
 RONDO_DEVICE_TEST(reads_short_blocks) {
-    const bool is_slow = is_simulated(device.info());
+    const bool is_slow = is_simulator(device.info());
     for (const Sample kind : {Sample::text, Sample::patchwork, Sample::zeros}) {
         const Data content = sample(kind, is_slow ? 300 : 150000);
         for (const unsigned bits : {6, 9}) {

@@ -1,3 +1,4 @@
+#include "lz4/decoder.hpp"
 #include "lz4/samples.hpp"
 
 using namespace rondo::test;
@@ -20,6 +21,21 @@ Data stored_frame() {
 
 BOOST_AUTO_TEST_SUITE(lz4)
 BOOST_AUTO_TEST_SUITE(block_index)
+
+RONDO_DEVICE_TEST(an_index_is_confirmed_only_where_it_agrees_with_its_frame) {
+    const auto is_confirmed = [&](const Data& frame, const rondo::lz4::Tuning& tuning) {
+        const auto layout =
+            rondo::lz4::index_layout(std::span(frame).first<rondo::lz4::max_header_size>(), frame.size());
+        return rondo::lz4::Decoder(queue, to_device(frame), tuning).confirm(layout.value());
+    };
+    Data shifted = stored_frame();  // the last two entries move a byte from one block to the other
+    ++shifted[shifted.size() - 8];
+    --shifted[shifted.size() - 4];
+    for (const rondo::lz4::Tuning& tuning : lz4_tunings(device)) {
+        BOOST_TEST(is_confirmed(stored_frame(), tuning));
+        BOOST_TEST(!is_confirmed(shifted, tuning));
+    }
+}
 
 RONDO_DEVICE_TEST_IF(version_one_is_written_and_read_as_documented, real_device) {
     const Data zeros(1 << 20);

@@ -156,16 +156,8 @@ std::optional<Data> liblz4_decompress(const Data& frames) {
     return content;
 }
 
-bool is_simulated(const DeviceInfo& info) {
-    return info.name.starts_with("Oclgrind");
-}
-
-std::string real_device(const DeviceInfo& info) {
-    return unless(!is_simulated(info), "it has too much data for a simulator");
-}
-
 std::string runs_both_schedules(const DeviceInfo& info) {
-    return unless(info.type != DeviceType::cpu || is_simulated(info), "PoCL is slow to compile the sub-group kernels");
+    return unless(info.type != DeviceType::cpu || is_simulator(info), "PoCL is slow to compile the sub-group kernels");
 }
 
 std::vector<lz4::Tuning> lz4_tunings(const Device& device) {

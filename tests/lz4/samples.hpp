@@ -36,9 +36,6 @@ Data liblz4_compress(const Data& content, const LZ4F_frameInfo_t& frame = {}, st
 /// Nothing if liblz4 refuses the frames, or they are cut short.
 std::optional<Data> liblz4_decompress(const Data& frames);
 
-/// Oclgrind is too slow for more than some blocks.
-bool is_simulated(const DeviceInfo& info);
-std::string real_device(const DeviceInfo& info);
 std::string runs_both_schedules(const DeviceInfo& info);
 
 /// The device's own schedule and, if it runs both, the other one. Their batches are small.

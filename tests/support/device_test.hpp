@@ -20,6 +20,14 @@ inline std::string unless(bool met, const std::string& reason) {
     return met ? std::string() : reason;
 }
 
+inline bool is_simulator(const DeviceInfo& info) {
+    return info.name.starts_with("Oclgrind");
+}
+
+inline std::string real_device(const DeviceInfo& info) {
+    return unless(!is_simulator(info), "it is slow on a simulator");
+}
+
 /// Requires room for one allocation of `Bytes`. On a CPU such tests take long, and run only with RONDO_BIG_TESTS=1.
 std::string room_for(const DeviceInfo& info, std::size_t bytes);
 template <std::size_t Bytes>
