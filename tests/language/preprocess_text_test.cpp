@@ -268,6 +268,7 @@ BOOST_AUTO_TEST_CASE(threads_preprocess_side_by_side) {
     std::vector<std::string> results(4);
     {
         std::vector<std::jthread> threads;
+        threads.reserve(results.size());
         for (std::size_t i = 0; i < results.size(); ++i) {
             threads.emplace_back([&results, i] {
                 for (int round = 0; round < 20; ++round) {

@@ -231,9 +231,8 @@ RONDO_DEVICE_TEST(threads_share_a_chain) {
         }
         return faults;
     };
-    std::vector<std::future<int>> threads;
-    for (std::size_t thread = 0; thread < 4; ++thread)
-        threads.push_back(std::async(std::launch::async, count_faults, thread));
+    std::vector<std::future<int>> threads(4);
+    for (std::size_t i = 0; i < threads.size(); ++i) threads[i] = std::async(std::launch::async, count_faults, i);
     for (std::future<int>& thread : threads) BOOST_TEST(thread.get() == 0);
 }
 

@@ -14,7 +14,7 @@ namespace rondo::test {
 /// Passes every call on, but says that no kernel can have groups of over `kernel_group_size`.
 class LimitedContext final : public backend::Context {
 public:
-    LimitedContext(Device real, std::size_t kernel_group_size) : real_(std::move(real)), most_(kernel_group_size) {}
+    LimitedContext(const Device& real, std::size_t kernel_group_size) : real_(real), most_(kernel_group_size) {}
 
     backend::Limits limits() const override { return real().limits(); }
     std::optional<std::size_t> free_memory() override { return real().free_memory(); }

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t max_text_mebibytes = 16;
 
-const Type& innermost_element(const Type& type) {
+Type innermost_element(const Type& type) {
     return type.is(TypeKind::array) ? innermost_element(*type.element) : type;
 }
 
@@ -151,7 +151,7 @@ void Module::define_record(const Record& record, std::string& text) {
     std::size_t alignment = 1;
     for (std::size_t index = 0; index < record.fields.size(); ++index) {
         const Field& field = record.fields[index];
-        const Type& element = innermost_element(field.type);
+        const Type element = innermost_element(field.type);
         if (element.is(TypeKind::record)) define_record(*element.record, text);
         // A field without bytes is left out, and the next takes over its alignment.
         alignment = std::max(alignment, field.alignment);
