@@ -220,7 +220,8 @@ RONDO_DEVICE_TEST(a_slot_can_be_written_in_place_and_a_failure_adds_no_frame) {
     BOOST_TEST(ring.push_with(format, 3, fill_with(30)).size() == 1);
     BOOST_TEST(refused([&] { return ring.push_with(format, 4, fail); }, {"the chain failed"}));
     BOOST_TEST(refused([&] { return ring.push_with(small_yuv, 4, fail); }, {"the chain failed"}));
-    BOOST_TEST(refused([&] { return ring.push_with(format, 4, [&](const auto&) { ring.clear(); }); }, {"being written"}));
+    BOOST_TEST(
+        refused([&] { return ring.push_with(format, 4, [&](const auto&) { ring.clear(); }); }, {"being written"}));
     const FrameWindow window = push_flat(ring, format, 40, 5).at(0);
     BOOST_TEST(first_samples(window) == (Bytes{20, 30, 40}));
     BOOST_TEST(window.timestamp(1) == 5);
@@ -252,7 +253,8 @@ RONDO_DEVICE_TEST(misuse_is_refused) {
     const FrameWindow window = push_flat(ring, small_yuv, 10, -7).at(0);
     BOOST_TEST(refused([&] { return window[1]; }, {"-1 to 0"}));
     BOOST_TEST(refused([&] { return window.timestamp(-2); }, {"-1 to 0"}));
-    BOOST_TEST(refused([&] { return ring.push_with({PixelFormat{99}, 2, 2}, 0, [](const auto&) {}); }, {"pixel format"}));
+    BOOST_TEST(
+        refused([&] { return ring.push_with({PixelFormat{99}, 2, 2}, 0, [](const auto&) {}); }, {"pixel format"}));
     BOOST_TEST(refused([&] { return ring.push_with(small_yuv, 0, {}); }, {"empty"}));
     BOOST_TEST(first_samples(window) == Bytes(2, 10));
 
