@@ -30,7 +30,7 @@ std::string has_second_device(const DeviceInfo& /*info*/) {
 }
 
 std::string is_gpu_to_fill(const DeviceInfo& info) {
-    return unless(info.type == DeviceType::gpu && std::getenv("RONDO_BIG_TESTS") != nullptr,
+    return unless(info.type == DeviceType::gpu && are_big_tests_on(),
                   "it takes all the memory of a GPU; set RONDO_BIG_TESTS=1");
 }
 

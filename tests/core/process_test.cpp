@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "support/device_test.hpp"
@@ -21,7 +20,7 @@ RONDO_DEVICE_TEST(process_exits_quietly_with_work_queued) {
     const Probe probe(device);
     // A GPU's driver takes a good part of a second to start. PoCL is kept from its own cache once, so that it is
     // still compiling as main returns.
-    const int runs = device.info().type == DeviceType::cpu || std::getenv("RONDO_BIG_TESTS") != nullptr ? 50 : 2;
+    const int runs = device.info().type == DeviceType::cpu || are_big_tests_on() ? 50 : 2;
     for (const char* program : {"rondo_probe_globals", "rondo_probe_host"}) {
         BOOST_TEST(probe.printed(fmt::format("POCL_KERNEL_CACHE=0 {0} && seq {1} | xargs -I. -P$(nproc) {0}", program,
                                              runs)) == "");

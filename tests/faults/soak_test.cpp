@@ -109,10 +109,6 @@ std::pair<MemoryUse, MemoryUse> soak(const Device& device, std::size_t sizes, st
     return {early, late};
 }
 
-std::string soak_is_asked_for(const DeviceInfo&) {
-    return unless(std::getenv("RONDO_BIG_TESTS") != nullptr, "it is long; set RONDO_BIG_TESTS=1");
-}
-
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 BOOST_AUTO_TEST_SUITE(faults)
@@ -121,7 +117,7 @@ RONDO_DEVICE_TEST(threads_stream_frames_of_changing_sizes) {
     soak(device, 12, 40);
 }
 
-RONDO_DEVICE_TEST_IF(a_million_frames_hold_memory_flat, soak_is_asked_for) {
+RONDO_DEVICE_TEST_IF(a_million_frames_hold_memory_flat, big_tests) {
     const auto [early, late] = soak(device, 400, 625);
     BOOST_TEST(late.free + 4 * mebibyte >= early.free);
     BOOST_TEST(late.resident <= early.resident + 12 * mebibyte);  // 16 bytes a frame

@@ -12,11 +12,6 @@ std::string on_device(const Device& device, const std::string& command) {
                        command);
 }
 
-std::string wants_big_tests(const DeviceInfo& info) {
-    if (std::getenv("RONDO_BIG_TESTS") == nullptr) return "it takes long: set RONDO_BIG_TESTS=1";
-    return has_clips_and_ffmpeg(info);
-}
-
 /// The mean distance, from 0 to 255, between a tensor file of 32x32 and what FFmpeg makes of the video.
 double distance_from_ffmpegs_tensor(const VideoFolder& folder, const std::string& video, const std::string& filters) {
     constexpr std::size_t header_size = 128;
@@ -89,7 +84,7 @@ RONDO_DEVICE_TEST_IF(a_small_clip_goes_through_denoise_and_tensor, has_clips_and
     check_clip(device, "bear-vp9-odd-dimensions.webm");
 }
 
-RONDO_DEVICE_TEST_IF(the_other_clips_go_through_denoise_and_tensor, wants_big_tests) {
+RONDO_DEVICE_TEST_IF(the_other_clips_go_through_denoise_and_tensor, big_tests_on_clips) {
     check_clip(device, "sony_good_quality.dv");
     check_clip(device, "car-detection.mp4");
     check_clip(device, "cockatoo.mp4", ":in_color_matrix=bt709");
@@ -144,7 +139,7 @@ RONDO_DEVICE_TEST_IF(denoise_appends_to_standard_output, has_ffmpeg) {
     BOOST_TEST(folder.read("all").starts_with("old\nYUV4MPEG2"));
 }
 
-RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, wants_big_tests) {
+RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, big_tests_on_clips) {
     const VideoFolder folder;
     folder.make("in.mp4", test_picture(10));
     turn_mp4(folder, "in.mp4");

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include <cstdlib>
-
 #include "lz4/samples.hpp"
 #include "support/clips.hpp"
 #include "support/work_folder.hpp"
@@ -47,10 +45,6 @@ std::string lz4_command_present(const rondo::DeviceInfo& info) {
 std::string lz4_command_and_clips(const rondo::DeviceInfo& info) {
     if (std::string reason = rondo::test::has_clips_and_ffmpeg(info); !reason.empty()) return reason;
     return lz4_command_present(info);
-}
-
-std::string lz4_big_tests(const rondo::DeviceInfo&) {
-    return unless(std::getenv("RONDO_BIG_TESTS") != nullptr, "it takes minutes; set RONDO_BIG_TESTS=1");
 }
 
 }  // namespace
@@ -130,7 +124,7 @@ RONDO_DEVICE_TEST_IF(shows_progress_on_a_terminal_only, real_device) {
     folder.fails("script -qec 'rondo lz4 plain -' /dev/null >&2", "not written to a terminal");
 }
 
-RONDO_DEVICE_TEST_IF(streams_5_gib_in_under_1_gib_of_memory, lz4_big_tests) {
+RONDO_DEVICE_TEST_IF(streams_5_gib_in_under_1_gib_of_memory, big_tests) {
     const Lz4Folder folder(device, 3000000);
     folder.succeeds(
         "data() { for i in $(seq 1790); do cat plain; done; }; "

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <random>
 #include <string>
 #include <vector>
@@ -51,12 +50,6 @@ Frames means_on_host(const Frames& frames, std::size_t depth) {
 void check_refusal(const CommandResult& result, const std::string& cause) {
     BOOST_TEST(result.status != 0);
     BOOST_TEST(result.err.find(cause) != std::string::npos, "'" << result.err << "' lacks '" << cause << "'");
-}
-
-std::string clips_and_big_tests(const DeviceInfo& info) {
-    const char* big = std::getenv("RONDO_BIG_TESTS");
-    if (big == nullptr || std::string(big) != "1") return "whole clips take minutes: set RONDO_BIG_TESTS=1";
-    return has_clips_and_ffmpeg(info);
 }
 
 struct Clip {
@@ -177,7 +170,7 @@ RONDO_DEVICE_TEST_IF(the_start_of_each_clip_equals_tmix, has_clips_and_ffmpeg) {
     for (const Clip& clip : clips) check_against_tmix(device, clip, "-frames:v 10", {clip.quick_depth});
 }
 
-RONDO_DEVICE_TEST_IF(whole_clips_equal_tmix_at_every_depth, clips_and_big_tests) {
+RONDO_DEVICE_TEST_IF(whole_clips_equal_tmix_at_every_depth, big_tests_on_clips) {
     for (const Clip& clip : clips) check_against_tmix(device, clip, "", {1, 2, 3, 4, 5});
 }
 

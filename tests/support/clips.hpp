@@ -31,6 +31,10 @@ inline std::string has_clips_and_ffmpeg(const DeviceInfo& info) {
     return has_clips(info).empty() ? has_ffmpeg(info) : has_clips(info);
 }
 
+inline std::string big_tests_on_clips(const DeviceInfo& info) {
+    return are_big_tests_on() ? has_clips_and_ffmpeg(info) : big_tests(info);
+}
+
 inline std::filesystem::path clip_path(const std::string& name) {
     return std::filesystem::absolute(std::getenv("RONDO_CLIPS_DIR")) / name;
 }

@@ -42,8 +42,12 @@ std::string room_for(const DeviceInfo& info, std::size_t bytes) {
     if (info.max_allocation < bytes) {
         return fmt::format("it needs {} bytes, and the largest allocation is {}", bytes, info.max_allocation);
     }
-    return unless(info.type != DeviceType::cpu || std::getenv("RONDO_BIG_TESTS") != nullptr,
-                  "it is slow on a CPU; set RONDO_BIG_TESTS=1");
+    return unless(info.type != DeviceType::cpu || are_big_tests_on(), "it is slow on a CPU; set RONDO_BIG_TESTS=1");
+}
+
+bool are_big_tests_on() {
+    const char* value = std::getenv("RONDO_BIG_TESTS");
+    return value != nullptr && std::string_view(value) == "1";
 }
 
 Program DeviceFixture::program(const std::string& path, BuildOptions options) const {

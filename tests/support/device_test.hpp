@@ -28,6 +28,13 @@ inline std::string real_device(const DeviceInfo& info) {
     return unless(!is_simulator(info), "it is slow on a simulator");
 }
 
+/// Whether RONDO_BIG_TESTS is 1.
+bool are_big_tests_on();
+
+inline std::string big_tests(const DeviceInfo&) {
+    return unless(are_big_tests_on(), "it takes long; set RONDO_BIG_TESTS=1");
+}
+
 /// Requires room for one allocation of `Bytes`. On a CPU such tests take long, and run only with RONDO_BIG_TESTS=1.
 std::string room_for(const DeviceInfo& info, std::size_t bytes);
 template <std::size_t Bytes>

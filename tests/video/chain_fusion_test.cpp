@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/crc.hpp>
-#include <cstdlib>
 #include <random>
 
 #include "support/device_test.hpp"
@@ -23,11 +22,6 @@ using test::run_chain;
 using test::reference::Recipe;
 
 namespace {
-
-/// Each chain of a new structure costs a compilation.
-std::string wants_many_kernels(const DeviceInfo&) {
-    return test::unless(std::getenv("RONDO_BIG_TESTS") != nullptr, "it compiles many kernels; set RONDO_BIG_TESTS=1");
-}
 
 /// Draws from the generator itself, so that the cases are the same with every standard library.
 class Dice {
@@ -189,11 +183,11 @@ RONDO_DEVICE_TEST(random_chains_match_their_stages) {
     for (std::uint32_t seed = 0; seed < 2; ++seed) check_random_chain(queue, seed, 12);
 }
 
-RONDO_DEVICE_TEST_IF(many_random_chains_match_their_stages, wants_many_kernels) {
+RONDO_DEVICE_TEST_IF(many_random_chains_match_their_stages, test::big_tests) {
     for (std::uint32_t seed = 2; seed < 16; ++seed) check_random_chain(queue, seed, 6);
 }
 
-RONDO_DEVICE_TEST_IF(every_format_converts, wants_many_kernels) {
+RONDO_DEVICE_TEST_IF(every_format_converts, test::big_tests) {
     check_conversions(queue, 7, ResizeFilter::bilinear);
     Dice dice(4);
     for (int round = 0; round < 20; ++round) {
@@ -201,11 +195,11 @@ RONDO_DEVICE_TEST_IF(every_format_converts, wants_many_kernels) {
     }
 }
 
-RONDO_DEVICE_TEST_IF(every_format_converts_with_nearest_chroma, wants_many_kernels) {
+RONDO_DEVICE_TEST_IF(every_format_converts_with_nearest_chroma, test::big_tests) {
     check_conversions(queue, 9, ResizeFilter::nearest);
 }
 
-RONDO_DEVICE_TEST_IF(every_format_blurs, wants_many_kernels) {
+RONDO_DEVICE_TEST_IF(every_format_blurs, test::big_tests) {
     Dice dice(3);
     for (const PixelInfo& info : pixel_formats()) {
         const std::size_t radius = 1 + dice.below(6);
