@@ -1,0 +1,1 @@
+add_dependencies(rondo_tests ring_buffer)
