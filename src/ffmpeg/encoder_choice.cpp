@@ -25,7 +25,9 @@ std::vector<const AVCodec*> fitting_encoders(const Container& container, const W
     if (!container.is_null()) {
         // Players take more than 8 bits in HEVC, but seldom in H.264.
         const bool is_deep = depth_of(source.pixels) > 8;
-        if (is_deep && container.name() != "avi") consider(named_encoder("libx265"));
+        // FFmpeg refuses x265 a smaller picture, and leaks each time.
+        const bool fits_x265 = source.width >= 16 && source.height >= 16;
+        if (is_deep && fits_x265 && container.name() != "avi") consider(named_encoder("libx265"));
         consider(named_encoder("libx264"));
         consider(named_encoder("libvpx-vp9"));
         consider(named_encoder("mpeg2video"));
