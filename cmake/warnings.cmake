@@ -2,7 +2,8 @@
 function(rondo_set_warnings target)
     set(flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-        list(APPEND flags -Wno-restrict) # GCC 12 reports std::string concatenation falsely.
+        # GCC 12 falsely reports std::string concatenation and, at -O3, the move of a small_vector.
+        list(APPEND flags -Wno-restrict -Wno-stringop-overread)
     endif()
     if(RONDO_WARNINGS_AS_ERRORS)
         list(APPEND flags -Werror)
