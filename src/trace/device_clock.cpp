@@ -9,7 +9,7 @@ namespace {
 constexpr std::chrono::seconds comparison_period{1};
 /// A busy device may not answer soon, and the last comparison is then the better one.
 constexpr std::chrono::microseconds comparison_patience{500};
-constexpr int comparison_tries = 4;
+constexpr int comparison_tries = 5;
 
 Clock::duration from_seconds(double seconds) {
     return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
@@ -18,9 +18,8 @@ Clock::duration from_seconds(double seconds) {
 }  // namespace
 
 DeviceClock::DeviceClock(backend::Context& context)
-    : stream_(detail::process::own(context.make_stream(Priority::normal))),
-      comparison_(compare(Clock::duration::max()).value()) {  // NOLINT(bugprone-unchecked-optional-access)
-    compare_again();
+    : stream_(detail::process::own(context.make_stream(Priority::normal))) {
+    take_best_comparison(Clock::duration::max());
 }
 
 std::optional<DeviceClock::Comparison> DeviceClock::compare(Clock::duration patience) {
@@ -30,14 +29,16 @@ std::optional<DeviceClock::Comparison> DeviceClock::compare(Clock::duration pati
         if (Clock::now() - before > patience) return std::nullopt;
         std::this_thread::yield();
     }
-    const Clock::duration doubt = (Clock::now() - before) / 2;
-    return Comparison{std::move(marker), before + doubt, doubt};
+    // The latest time that it can have been reached. With an earlier one, some slices would start before they were
+    // queued, and moving only those would put the queues out of order.
+    const Clock::time_point after = Clock::now();
+    return Comparison{std::move(marker), after, after - before};
 }
 
-void DeviceClock::compare_again() {
-    Clock::duration least_doubt = comparison_patience;
+void DeviceClock::take_best_comparison(Clock::duration patience) {
+    Clock::duration least_doubt = patience;
     for (int i = 0; i < comparison_tries; ++i) {
-        std::optional<Comparison> next = compare(comparison_patience);
+        std::optional<Comparison> next = compare(patience);
         if (!next) break;
         if (next->doubt >= least_doubt) continue;
         least_doubt = next->doubt;
@@ -49,7 +50,7 @@ void DeviceClock::compare_again() {
 std::pair<Clock::time_point, Clock::time_point> DeviceClock::times_of(const backend::Marker& start,
                                                                       const backend::Marker& end) {
     const std::lock_guard lock(mutex_);
-    if (Clock::now() >= next_comparison_) compare_again();
+    if (Clock::now() >= next_comparison_) take_best_comparison(comparison_patience);
     const Clock::time_point began = comparison_.time + from_seconds(start.seconds_since(*comparison_.marker));
     return {began, began + from_seconds(end.seconds_since(start))};
 }

@@ -20,15 +20,15 @@ public:
     std::pair<Clock::time_point, Clock::time_point> times_of(const backend::Marker& start, const backend::Marker& end);
 
 private:
-    /// A marker on an idle stream, which the device reached within `doubt` of `time`.
+    /// A marker on an idle stream, which the device reached at most `doubt` before `time`.
     struct Comparison {
         detail::process::Owned<backend::Marker> marker;
         Clock::time_point time;
-        Clock::duration doubt;
+        Clock::duration doubt{};
     };
 
     std::optional<Comparison> compare(Clock::duration patience);
-    void compare_again();
+    void take_best_comparison(Clock::duration patience);
 
     std::mutex mutex_;
     detail::process::Owned<backend::Stream> stream_;
