@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "command_line.hpp"
 #include "pipeline.hpp"
 #include "program.hpp"
 
@@ -21,7 +22,6 @@ struct Arguments {
     rondo::ffmpeg::ReaderOptions reading;
     rondo::ffmpeg::WriterOptions writing;
     std::vector<std::string> encoder_options;
-    bool verbose = false;
 };
 
 void parse_encoder_options(Arguments& arguments) {
@@ -71,16 +71,9 @@ int main(int argc, char** argv) try {
     app.add_option("--pixel-format", arguments.writing.pixel_format, "One of `ffmpeg -pix_fmts`");
     app.add_option("--option", arguments.encoder_options, "NAME=VALUE for the encoder; may be repeated")
         ->allow_extra_args(false);
-    app.add_flag("--nvdec", arguments.reading.on_device, "Decode on the GPU (CUDA back end)");
-    app.add_flag("--verbose", arguments.verbose, "Show FFmpeg's own messages");
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
-    }
+    if (const auto status = example::start(app, argc, argv, arguments.reading)) return *status;
 
     parse_encoder_options(arguments);
-    example::set_up_process(arguments.verbose);
     denoise_file(arguments);
     return 0;
 } catch (const std::exception& error) {

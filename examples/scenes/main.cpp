@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "command_line.hpp"
 #include "frames.hpp"
 #include "program.hpp"
 
@@ -83,20 +84,12 @@ int main(int argc, char** argv) try {
     std::string input;
     rondo::ffmpeg::ReaderOptions reading;
     float threshold = video::default_scene_threshold;
-    bool verbose = false;
     CLI::App app("Prints a line for each cut of a video: the new scene's first frame from 0, its time and the score.");
     app.add_option("INPUT", input, "Any video file")->required();
     app.add_option("--threshold", threshold, fmt::format("The lowest score of a cut (default: {})", threshold))
         ->check(CLI::Range(0.0, 1.0));
-    app.add_flag("--nvdec", reading.on_device, "Decode on the GPU (CUDA back end)");
-    app.add_flag("--verbose", verbose, "Show FFmpeg's own messages");
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
-    }
+    if (const auto status = example::start(app, argc, argv, reading)) return *status;
 
-    example::set_up_process(verbose);
     list_cuts(input, reading, threshold);
     return 0;
 } catch (const std::exception& error) {

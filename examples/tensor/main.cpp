@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "command_line.hpp"
 #include "frames.hpp"
 #include "npy_file.hpp"
 #include "program.hpp"
@@ -29,7 +30,6 @@ struct Arguments {
     std::size_t height = 224;
     std::size_t batch = 8;
     rondo::ffmpeg::ReaderOptions reading;
-    bool verbose = false;
 };
 
 /// Gathers frames on the device, and makes a tensor of each batch in one launch.
@@ -125,15 +125,8 @@ int main(int argc, char** argv) try {
     app.add_option("--width", arguments.width, "Of the tensor (default: 224)")->check(CLI::Range(1, 16384));
     app.add_option("--height", arguments.height, "Of the tensor (default: 224)")->check(CLI::Range(1, 16384));
     app.add_option("--batch", arguments.batch, "Frames in a launch (default: 8)")->check(CLI::Range(1, 256));
-    app.add_flag("--nvdec", arguments.reading.on_device, "Decode on the GPU (CUDA back end)");
-    app.add_flag("--verbose", arguments.verbose, "Show FFmpeg's own messages");
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
-    }
+    if (const auto status = example::start(app, argc, argv, arguments.reading)) return *status;
 
-    example::set_up_process(arguments.verbose);
     make_tensors(arguments);
     return 0;
 } catch (const std::exception& error) {
