@@ -18,4 +18,4 @@ add_library(rondo_ffmpeg $<TARGET_OBJECTS:rondo_ffmpeg_objects>)
 add_library(rondo::ffmpeg ALIAS rondo_ffmpeg)
 set_target_properties(rondo_ffmpeg PROPERTIES
     EXPORT_NAME ffmpeg VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_libraries(rondo_ffmpeg PUBLIC rondo PkgConfig::RondoFFmpeg PRIVATE fmt::fmt)
+target_link_libraries(rondo_ffmpeg PUBLIC rondo PkgConfig::RondoFFmpeg PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

@@ -3,6 +3,8 @@
 #include "ffmpeg/frame_views.hpp"
 
 #if RONDO_HAS_CUDA
+#include <dlfcn.h>
+
 #include "rondo/cuda.hpp"
 extern "C" {
 #include <libavutil/hwcontext.h>
@@ -35,6 +37,12 @@ video::ConstDeviceFrame device_frame(const Queue& queue, const AVFrame& frame) {
 
 namespace {
 
+/// FFmpeg loads and unloads NVIDIA's library with each decoder, and the library leaks each time. If it is missing,
+/// FFmpeg says so.
+void keep_nvdec_loaded() {
+    [[maybe_unused]] static const void* const library = dlopen("libnvcuvid.so.1", RTLD_LAZY);
+}
+
 /// Marks a hardware device as Rondo's: its `user_opaque` is the queue of its stream.
 void drop_decoder_queue(AVHWDeviceContext* hardware) {
     delete static_cast<Queue*>(hardware->user_opaque);
@@ -57,6 +65,7 @@ void decode_on_device(AVCodecContext& decoder, const Device& device, std::size_t
     }
     OwnedBuffer reference(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA));
     if (!reference) refuse<Unsupported>("{}: this FFmpeg was built without CUDA; decode in software", action);
+    keep_nvdec_loaded();
 
     // FFmpeg's own way to the primary context insists on flags that it may not have.
     const Queue queue(device);

@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include "ffmpeg/own_decoder.hpp"
 #include "ffmpeg/video_files.hpp"
 #include "support/frames.hpp"
@@ -90,6 +92,13 @@ RONDO_DEVICE_TEST_IF(software_takes_over_when_the_program_holds_every_surface, h
             frame.on_device() ? as_software_gives(queue, frame.device, PixelFormat::yuv420p) : packed_bytes(frame.host);
         BOOST_TEST((pixels == packed_bytes(software.read().value().host)));
     }
+}
+
+RONDO_DEVICE_TEST_IF(nvidias_library_stays_loaded_between_readers, has_nvdec_and_clips) {
+    BOOST_TEST_REQUIRE(Reader(queue, clip_path("car-detection.mp4"), {.on_device = true}).read().value().on_device());
+    void* const library = dlopen("libnvcuvid.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    BOOST_TEST_REQUIRE(library != nullptr);
+    dlclose(library);
 }
 
 RONDO_DEVICE_TEST_IF(a_programs_own_decoder_stays_on_the_device, has_nvdec_and_clips) {
