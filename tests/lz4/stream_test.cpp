@@ -55,6 +55,7 @@ RONDO_DEVICE_TEST_IF(memory_does_not_grow_with_the_input, real_device) {
         const rondo::Counters after = device.counters();
         return after.device_allocations - before.device_allocations + after.host_allocations - before.host_allocations;
     };
+    allocations_for(4);  // the first use of a device allocates what later ones share
     BOOST_TEST(allocations_for(40) == allocations_for(4));
     BOOST_TEST(rondo::lz4::stream_memory_bytes(device) <= 512U << 20);
 }
