@@ -2,10 +2,12 @@
 #include <cstdlib>
 
 #include "support/device_test.hpp"
+#include "support/racecheck_lock.hpp"
 
 int main(int argc, char** argv) {
     // The user's own cache is left alone, and the tests' counts of compilations do not depend on earlier runs.
     setenv("RONDO_CACHE_DIR", "off", 0);
+    if (std::getenv("RONDO_TEST_RACECHECK") != nullptr) rondo::test::keep_cuda_frees_from_launches();
     return boost::unit_test::unit_test_main(
         [] {
             rondo::test::register_device_tests();
