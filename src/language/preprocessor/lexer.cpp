@@ -18,9 +18,12 @@ bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+bool is_ascii(char c) {
+    return static_cast<unsigned char>(c) < 0x80;
+}
+
 bool is_word_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$' ||
-           static_cast<unsigned char>(c) >= 0x80;
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' || c == '$' || !is_ascii(c);
 }
 
 /// The length of the white space that `text` starts with, within a line. Text pasted from a web page or joined from
@@ -170,7 +173,9 @@ TokenKind Lexer::scan_token() {
     if (rest[prefix] == '\'' && scan_quoted(position_ + prefix)) return TokenKind::character;
     if (is_word_character(rest[0])) {
         std::size_t length = 1;
-        while (is_word_character(rest[length]) && blank_length(rest.substr(length)) == 0) ++length;
+        while (is_word_character(rest[length]) && (is_ascii(rest[length]) || blank_length(rest.substr(length)) == 0)) {
+            ++length;
+        }
         position_ += length;
         return TokenKind::identifier;
     }
@@ -184,7 +189,7 @@ void Lexer::scan_number() {
         const char c = text_[position_];
         const bool exponent_sign =
             (c == '+' || c == '-') && std::string_view("eEpP").find(text_[position_ - 1]) != std::string_view::npos;
-        const bool ascii_word = is_word_character(c) && static_cast<unsigned char>(c) < 0x80;
+        const bool ascii_word = is_word_character(c) && is_ascii(c);
         if (!ascii_word && c != '.' && !exponent_sign) return;
     }
 }

@@ -74,6 +74,7 @@ public:
 
     void read_main(std::string_view text, const Origin& origin) {
         count_bytes(text, {0, 1});
+        result_.tokens.reserve(std::min(text.size(), max_tokens));  // Growing would fill twice the pages.
         read(text, origin, file_index(origin.name));
         flush();
     }
