@@ -202,9 +202,9 @@ BOOST_AUTO_TEST_CASE(input_past_a_limit_is_refused) {
     }
     const std::string nest = repeated("D(", 60) + "x" + repeated(")", 60);
     const std::vector<std::pair<std::string, std::string>> cases = {
-        {std::string((16 << 20) + 1, ' '), "over 16 MiB"},
-        {repeated(";\n", 750'001), "more than 750000 tokens"},
-        {std::string(4 << 20, '('), "more than 750000 tokens"},
+        {std::string((8 << 20) + 1, ' '), "over 8 MiB"},
+        {repeated(";\n", 500'001), "more than 500000 tokens"},
+        {std::string(4 << 20, '('), "more than 500000 tokens"},
         {repeated("#if 1\n", 100'001), "100000 directives"},
         {"#if 0\n" + repeated(";;;;;;;;;;\n", 150'001), "more than 1500000 tokens"},
         {doubling + "M60", "expansion needs"},

@@ -7,9 +7,9 @@
 namespace rondo::language::preprocessor {
 
 /// The source and its headers together, a header counting each time that it is read.
-constexpr std::size_t max_source_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_source_bytes = std::size_t{8} << 20;
 /// In one line or statement, in all macro definitions together, and in the result.
-constexpr std::size_t max_tokens = 750'000;
+constexpr std::size_t max_tokens = 500'000;
 /// In the source and its headers together, with directives and skipped text.
 constexpr std::size_t max_tokens_read = 1'500'000;
 constexpr std::size_t max_directives = 100'000;
