@@ -4,10 +4,14 @@
 
 namespace rondo::video {
 
-/// @throws InvalidArgument, naming `action`, for an unknown pixel format or colour, or a side past the limit.
+/// @throws InvalidArgument, naming `action`, for a part that makes no sense, or a side past the limit.
 void check_format(const char* action, const FrameFormat& format);
 
-/// Whether the same samples are the same picture in both: parts of the colour that the pixel format lacks are ignored.
+/// Whether the pixel format and the size are the same, and those of the matrix, range and siting that it has.
+bool have_same_coding(const FrameFormat& a, const FrameFormat& b);
+/// Whether the primaries and the transfer are the same, where both are specified.
+bool have_same_light(const FrameFormat& a, const FrameFormat& b);
+/// Whether the same samples are the same picture in both: they have the same coding, and differ in nothing specified.
 bool equivalent(const FrameFormat& a, const FrameFormat& b);
 
 /// @throws InvalidArgument, naming `action` and both formats, unless they are equivalent.

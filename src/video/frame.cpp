@@ -1,8 +1,11 @@
 #include "rondo/video/frame.hpp"
 
+#include <algorithm>
+
 #include "core/refuse.hpp"
 #include "rondo/host_memory.hpp"
 #include "video/format_checks.hpp"
+#include "video/presentation.hpp"
 
 namespace rondo::video {
 
@@ -49,6 +52,40 @@ Frame<Bytes> frame_over(const FrameLayout& layout, const Bytes& memory) {
 /// Where rows `first` to `first + count` of a plane begin in memory.
 std::size_t lowest_row_offset(std::ptrdiff_t pitch, std::size_t rows, std::size_t first, std::size_t count) {
     return magnitude(pitch) * (pitch < 0 ? rows - first - count : first);
+}
+
+/// A view cannot move chroma or a mosaic's colours. The chroma rows of an interlaced frame belong to its fields in
+/// turn.
+void check_corner(const FrameFormat& format, const Rectangle& part) {
+    const PixelInfo& info = pixel_info(format.pixels);
+    const bool is_mosaic = info.model == ColourModel::bayer;
+    const std::size_t fields = is_interlaced(format.fields) && info.chroma_shift_y > 0 ? 2 : 1;
+    const std::size_t across = is_mosaic ? 2 : std::size_t{1} << info.chroma_shift_x;
+    const std::size_t down = is_mosaic ? 2 : fields << info.chroma_shift_y;
+    if (part.x % across != 0 || part.y % down != 0) {
+        detail::refuse("Frame::crop: ({}, {}) is inside a {} of {}{}; use multiples of {} and {}, or a Chain", part.x,
+                       part.y, is_mosaic ? "tile" : "chroma sample", fields > 1 ? "interlaced " : "", info.name, across,
+                       down);
+    }
+}
+
+/// That of one plane, seen as a grey picture.
+FrameFormat grey_format_of(const FrameFormat& format, std::size_t plane) {
+    const PixelInfo& info = pixel_info(format.pixels);
+    const auto holds_plane = [&](const PixelInfo& other) {
+        return other.model == ColourModel::grey && other.bits == info.bits + info.shift;
+    };
+    FrameFormat grey = format;
+    grey.pixels = std::ranges::find_if(pixel_formats(), holds_plane)->format;
+    grey.width = format.plane_width(plane);
+    grey.height = format.plane_height(plane);
+    if (plane == 0) return grey;
+
+    const bool is_alpha = plane == 3;
+    grey.colour = {format.colour.matrix, is_alpha ? ColourRange::full : format.colour.range, format.colour.siting};
+    if (!is_alpha)
+        grey.pixel_aspect = stretched(grey.pixel_aspect, 1U << info.chroma_shift_x, 1U << info.chroma_shift_y);
+    return grey;
 }
 
 }  // namespace
@@ -101,15 +138,13 @@ Frame<Bytes> Frame<Bytes>::crop(const Rectangle& part) const {
                        width(), height());
     }
     const PixelInfo& info = pixel_info(format_.pixels);
-    const std::size_t across = std::size_t{1} << info.chroma_shift_x;
-    const std::size_t down = std::size_t{1} << info.chroma_shift_y;
-    if (part.x % across != 0 || part.y % down != 0) {
-        detail::refuse("Frame::crop: ({}, {}) is inside a chroma sample of {}; use multiples of {} and {}, or a Chain",
-                       part.x, part.y, info.name, across, down);
-    }
+    check_corner(format_, part);
 
     const FrameFormat before{format_.pixels, part.x, part.y};
-    const FrameFormat cropped{format_.pixels, part.width, part.height, format_.colour};
+    FrameFormat cropped = format_;
+    cropped.width = part.width;
+    cropped.height = part.height;
+    if (part.y % 2 != 0) cropped.fields = with_other_parity(cropped.fields);
     std::array<Plane<Bytes>, max_planes> planes = planes_;
     for (std::size_t i = 0; i < info.plane_count && !cropped.empty(); ++i) {
         auto& [bytes, pitch] = planes[i];
@@ -119,6 +154,18 @@ Frame<Bytes> Frame<Bytes>::crop(const Rectangle& part) const {
         bytes = bytes.slice(start, bytes.size() - start);
     }
     return {cropped, std::span<const Plane<Bytes>>(planes.data(), info.plane_count)};
+}
+
+template <class Bytes>
+Frame<Bytes> Frame<Bytes>::described_as(const FrameFormat& format) const {
+    check_format("Frame::described_as", format);
+    if (format.pixels != format_.pixels || format.width != width() || format.height != height()) {
+        detail::refuse("Frame::described_as: the frame is {}, so it cannot be described as {}; convert it with a Chain",
+                       to_string(format_), to_string(format));
+    }
+    Frame result = *this;
+    result.format_ = format;
+    return result;
 }
 
 template <class Bytes>
@@ -133,15 +180,11 @@ template <class Bytes>
 Frame<Bytes> Frame<Bytes>::plane_as_grey(std::size_t index) const {
     const Plane<Bytes>& samples = plane(index);
     const PixelInfo& info = pixel_info(format_.pixels);
-    if (info.model == ColourModel::rgb || info.components[index].step != 1) {
+    if (info.model == ColourModel::rgb || info.model == ColourModel::bayer || info.components[index].step != 1) {
         detail::refuse("Frame::plane_as_grey: plane {} of {} is not of one YUV component; convert it with a Chain",
                        index, info.name);
     }
-    const unsigned bits = info.bits + info.shift;
-    const PixelFormat wide = bits == 10 ? PixelFormat::grey10 : PixelFormat::grey16;
-    return {
-        {bits == 8 ? PixelFormat::grey : wide, format_.plane_width(index), format_.plane_height(index), format_.colour},
-        {samples}};
+    return {grey_format_of(format_, index), {samples}};
 }
 
 template class Frame<HostView<std::uint8_t>>;

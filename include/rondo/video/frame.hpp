@@ -55,11 +55,13 @@ public:
     /// The samples of a plane's row `y`, counted from the top.
     [[nodiscard]] Bytes row(std::size_t plane, std::size_t y) const;
 
-    /// A view of a part, which must start on a chroma sample. A Chain crops anywhere.
+    /// A view of a part, which must start on a chroma sample or a Bayer tile. A Chain crops anywhere.
     [[nodiscard]] Frame crop(const Rectangle& part) const;
-    /// The same samples, with another meaning.
+    /// The same memory, with all that `format` says of it. The pixel format and the size must be this frame's.
+    [[nodiscard]] Frame described_as(const FrameFormat& format) const;
+    /// The same memory, with another colour.
     [[nodiscard]] Frame with_colour(const Colour& colour) const;
-    /// One plane of a planar YUV format, or the luma of any, as a grey frame.
+    /// One plane of a planar YUV format, or the luma of a semi-planar one, as a grey frame.
     [[nodiscard]] Frame plane_as_grey(std::size_t index) const;
 
 private:

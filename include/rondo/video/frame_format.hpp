@@ -6,6 +6,7 @@
 
 #include "rondo/video/colour.hpp"
 #include "rondo/video/pixel_format.hpp"
+#include "rondo/video/presentation.hpp"
 
 namespace rondo::video {
 
@@ -14,24 +15,32 @@ inline constexpr std::size_t max_planes = 4;
 /// The largest width or height.
 inline constexpr std::size_t max_frame_side = 65536;
 
-/// What a frame holds, wherever it lies.
+/// What a frame holds, wherever it lies, and all that is needed to show it.
+///
+/// Where a call needs two formats to agree, an unspecified part matches any value. `==` is exact.
 struct RONDO_API FrameFormat {
     PixelFormat pixels = PixelFormat::yuv420p;
     std::size_t width = 0;
     std::size_t height = 0;
     Colour colour{};
+    Fields fields = Fields::unspecified;
+    PixelAspect pixel_aspect{};
+    FrameOrientation orientation{};
 
     std::size_t plane_count() const { return pixel_info(pixels).plane_count; }
     /// In pixels of the plane. Chroma rounds up.
     std::size_t plane_width(std::size_t plane) const;
     std::size_t plane_height(std::size_t plane) const;
     std::size_t row_bytes(std::size_t plane) const;
+    /// In samples of a component.
+    std::size_t component_width(std::size_t component) const;
+    std::size_t component_height(std::size_t component) const;
     bool empty() const { return width == 0 || height == 0; }
 
     friend bool operator==(const FrameFormat&, const FrameFormat&) = default;
 };
 
-/// "1920x1080 nv12 (bt709, limited, left)", with only the parts of the colour that the pixel format has.
+/// "1920x1080 nv12 (bt709, limited, left)", with only the parts that the pixel format has and that are specified.
 RONDO_API std::string to_string(const FrameFormat& format);
 
 /// A part of a frame, in pixels from its top left.

@@ -39,9 +39,49 @@ enum class PixelFormat : std::uint8_t {
     // Planes of R, G and B, where 0 is black and 1 is white.
     rgb_planar_float,
     rgb_planar_half,
+    // The same in bytes.
+    rgb_planar,
+    // One plane: R, G, B and a byte of no meaning; 16-bit R, G, B; 16-bit R, G, B, A.
+    rgbx,
+    bgrx,
+    rgb48,
+    rgba64,
+    // 4:2:2 in one plane, four bytes for two pixels. An odd width takes a whole pair.
+    yuyv,
+    uyvy,
+    // A plane of Y and a plane of pairs: 4:2:0 with V first, and 4:2:2 as NV12 and P010 are.
+    nv21,
+    nv16,
+    p210,
+    // Twelve bits, the low ones of sixteen.
+    yuv420p12,
+    yuv422p12,
+    yuv444p12,
+    grey12,
+    // Planes of Y, U, V and alpha.
+    yuva420p,
+    yuva422p,
+    yuva444p,
+    yuva420p10,
+    yuva422p10,
+    yuva444p10,
+    yuva422p12,
+    yuva444p12,
+    yuva420p16,
+    yuva422p16,
+    yuva444p16,
+    // A sensor's mosaic, named by the colours of its first 2x2 samples, row by row. A Chain reads them and makes none.
+    bayer_rggb8,
+    bayer_bggr8,
+    bayer_grbg8,
+    bayer_gbrg8,
+    bayer_rggb16,
+    bayer_bggr16,
+    bayer_grbg16,
+    bayer_gbrg16,
 };
 
-enum class ColourModel : std::uint8_t { yuv, grey, rgb };
+enum class ColourModel : std::uint8_t { yuv, grey, rgb, bayer };
 
 enum class SampleType : std::uint8_t { uint8, uint16, float16, float32 };
 
@@ -65,16 +105,22 @@ struct PixelInfo {
     unsigned chroma_shift_y = 0;
     unsigned plane_count = 1;
     unsigned component_count = 1;
-    /// Y, U, V or R, G, B, A.
+    /// Y, U, V or R, G, B, and then alpha, which is straight and of full range. A mosaic is one component.
     std::array<Component, 4> components{};
+    /// The column and row of the red sample in a mosaic's first 2x2.
+    std::array<unsigned, 2> red_site{};
+
+    bool has_alpha() const { return component_count == 4; }
+    bool has_integers() const { return sample == SampleType::uint8 || sample == SampleType::uint16; }
 };
 
 /// @throws InvalidArgument for a value that is no PixelFormat.
 RONDO_API const PixelInfo& pixel_info(PixelFormat format);
 RONDO_API std::span<const PixelInfo> pixel_formats();
-/// The format of that name, in any letter case.
+/// The format of that name, Rondo's or FFmpeg's, in any letter case. FFmpeg's `gbrp` and `gbrpf32le` give planar RGB,
+/// whose planes are in the order R, G, B.
 ///
-/// @throws InvalidArgument, listing the names.
+/// @throws InvalidArgument, giving the nearest name and listing all.
 RONDO_API PixelFormat pixel_format_named(std::string_view name);
 
 }  // namespace rondo::video

@@ -18,8 +18,8 @@ const Kernels& DeviceCache::kernels(PixelFormat input, Launch launch) {
 }
 
 std::shared_ptr<const Plan> DeviceCache::plan(const FrameFormat& input) {
-    const auto [matrix, range, siting] = input.colour;
-    const PlanKey key{input.width, input.height, input.pixels, matrix, range, siting};
+    const Colour& colour = input.colour;
+    const PlanKey key{input.width, input.height, input.pixels, colour.matrix, colour.range, colour.siting};
     {
         const std::lock_guard lock(mutex_);
         if (const auto found = plans_.find(key); found != plans_.end()) {
