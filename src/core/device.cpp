@@ -24,6 +24,7 @@ DeviceState::~DeviceState() {
     if (process::forked()) return;
     // Only a wrapped context gets here. The program may destroy it next, so nothing of Rondo's may be left in it.
     programs.clear();
+    tables.clear();
     report_slots.clear(*this);
     releaser.flush();
 }

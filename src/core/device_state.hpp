@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "backends/backend.hpp"
+#include "core/constant_tables.hpp"
 #include "core/pin_table.hpp"
 #include "core/process.hpp"
 #include "core/program_table.hpp"
@@ -56,6 +57,7 @@ public:
     Releaser releaser;
     ProgramTable programs;
     ReportSlots report_slots;
+    ConstantTables tables;
 
 private:
     process::Owned<backend::Context> context_;

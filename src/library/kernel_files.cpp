@@ -18,9 +18,15 @@ Program build_file(const Device& device, std::string_view file, std::span<const 
 
     // Oclgrind cannot run what its own optimiser makes of returned structs and of 16-byte unions.
     if (device.info().name.starts_with("Oclgrind")) options.flags += " -cl-opt-disable";
-    const std::string folder = fmt::format("kernels/{}", file.substr(0, name_start));
+    constexpr std::string_view root = "kernels/";
+    const std::string folder = fmt::format("{}{}", root, file.substr(0, name_start));
+    const std::string library = folder.substr(0, folder.find('/', root.size()) + 1);
     for (const auto& [path, text] : embedded_files()) {
-        if (path.starts_with(folder)) options.headers.emplace(path.substr(folder.size()), text);
+        if (path.starts_with(folder)) {
+            options.headers.emplace(path.substr(folder.size()), text);
+        } else if (path.starts_with(library)) {
+            options.headers.emplace(path.substr(root.size()), text);
+        }
     }
     return {device, source, options};
 }

@@ -20,7 +20,8 @@ struct Constant {
     std::int64_t value;
 };
 
-/// Builds `preamble` followed by `file` ("video/mean.cl"), which may include the other files of its folder by name.
+/// Builds `preamble` followed by `file` ("video/chain/chain.cl"). It may include the other files of its folder by name,
+/// and the rest of its library's by their paths ("video/pixels.cl").
 Program build_file(const Device& device, std::string_view file, std::span<const Constant> constants,
                    std::string_view preamble = {}, BuildOptions options = {});
 

@@ -10,7 +10,7 @@ namespace rondo::video {
 
 namespace {
 
-constexpr std::size_t longest_excerpt = 60;
+constexpr std::size_t longest_name = 60;
 
 /// Counts insertions, deletions, replacements and swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -37,8 +37,7 @@ bool is_same_name(std::string_view a, std::string_view b) {
 }
 
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {
-    const std::string typed =
-        boost::to_lower_copy(std::string(word.substr(0, longest_excerpt)), std::locale::classic());
+    const std::string typed = boost::to_lower_copy(std::string(word.substr(0, longest_name)), std::locale::classic());
     // A name that the word is the start of comes before one that merely has few letters.
     const auto distance = [&](std::string_view name) {
         const std::size_t edits = edit_distance(typed, name);
@@ -47,8 +46,8 @@ std::string_view nearest_name(std::string_view word, std::span<const std::string
     return *std::ranges::min_element(names, {}, distance);
 }
 
-std::string excerpt(std::string_view text) {
-    std::size_t length = std::min(text.size(), longest_excerpt);
+std::string excerpt(std::string_view text, std::size_t most_bytes) {
+    std::size_t length = std::min(text.size(), most_bytes);
     const auto continues_a_letter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; };
     while (length > 0 && length < text.size() && continues_a_letter(text[length])) --length;
     std::string shown(text.substr(0, length));

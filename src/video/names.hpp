@@ -46,7 +46,9 @@ inline constexpr auto names_of<Fields> =
     enum_named("Fields", "unspecified", "progressive", "top_first", "bottom_first");
 template <>
 inline constexpr auto names_of<ResizeFilter> =
-    enum_named("ResizeFilter", "nearest", "bilinear", "bicubic", "lanczos", "area");
+    enum_named("ResizeFilter", "nearest", "bilinear", "bicubic", "lanczos", "area", "bicubic_sharp");
+template <>
+inline constexpr auto names_of<ResizeEdges> = enum_named("ResizeEdges", "mirrored", "repeated", "ignored");
 
 template <class Enum>
 bool is_named(Enum value) {
@@ -75,6 +77,6 @@ bool is_same_name(std::string_view a, std::string_view b);
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names);
 
 /// A user's text for a message: cut short, and with no control characters.
-std::string excerpt(std::string_view text);
+std::string excerpt(std::string_view text, std::size_t most_bytes = 60);
 
 }  // namespace rondo::video

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_SUITE(denoising)
 
 RONDO_DEVICE_TEST(noise_goes_at_every_depth_and_layout) {
     for (const PixelFormat pixels : integer_formats()) {
-        if (pixel_info(pixels).component_count == 4) continue;
+        if (pixel_info(pixels).has_alpha() || pixel_info(pixels).model == ColourModel::bayer) continue;
         const Video clean = passing_square({pixels, 75, 41}, 5);
         const Video noisy = with_noise(clean, 10);
         BOOST_TEST(host_psnr(denoised(queue, noisy), clean) > host_psnr(noisy, clean) + 7, to_string(clean.format));
@@ -94,6 +94,7 @@ RONDO_DEVICE_TEST(alpha_is_copied) {
 
 RONDO_DEVICE_TEST(a_sigma_of_zero_and_flat_frames_change_nothing_at_any_size) {
     for (const PixelFormat pixels : integer_formats()) {
+        if (pixel_info(pixels).model == ColourModel::bayer) continue;
         for (const auto& [width, height] : {std::pair(1U, 1U), {2U, 9U}, {13U, 3U}, {0U, 0U}}) {
             const Video video = random_video({pixels, width, height}, 3, 1);
             BOOST_TEST((denoised(queue, video, Denoiser({0})).frames == video.frames));

@@ -13,21 +13,17 @@ namespace rondo::test::over_time {
 
 namespace {
 
-bool has_integers(const PixelInfo& info) {
-    return info.sample == SampleType::uint8 || info.sample == SampleType::uint16;
-}
-
 /// Calls `visit(x, y, byte offset)` for each sample of a component of a packed frame.
 template <class Visit>
 void visit_samples(const FrameFormat& format, std::size_t component, const Visit& visit) {
     const PixelInfo& info = pixel_info(format.pixels);
     const auto [plane, offset, step] = info.components[component];
-    const std::size_t width = format.plane_width(plane);
-    const std::size_t height = format.plane_height(plane);
+    const std::size_t width = format.component_width(component);
+    const std::size_t height = format.component_height(component);
     const std::size_t start = FrameLayout::packed(format).planes[plane].offset;
     for (std::size_t y = 0; y < height; ++y) {
         for (std::size_t x = 0; x < width; ++x)
-            visit(x, y, start + ((y * width + x) * step + offset) * info.sample_bytes);
+            visit(x, y, start + y * format.row_bytes(plane) + (x * step + offset) * info.sample_bytes);
     }
 }
 
@@ -103,8 +99,7 @@ const Bytes& Video::clamped(std::ptrdiff_t index) const {
 
 Samples samples_of(const FrameFormat& format, const Bytes& frame, std::size_t component) {
     const PixelInfo& info = pixel_info(format.pixels);
-    const unsigned plane = info.components[component].plane;
-    Samples samples{format.plane_width(plane), format.plane_height(plane), {}};
+    Samples samples{format.component_width(component), format.component_height(component), {}};
     visit_samples(format, component,
                   [&](auto, auto, std::size_t at) { samples.values.push_back(read_value(info, &frame[at])); });
     return samples;
@@ -129,7 +124,7 @@ Video random_video(const FrameFormat& format, std::size_t frames, std::uint32_t 
     std::mt19937 random(seed);
     const auto any_value = [&](auto, auto, auto) {
         const auto bits = static_cast<double>(random() >> (32 - std::min(info.bits, 16U)));
-        return has_integers(info) ? bits : bits / 16384 - 2;
+        return info.has_integers() ? bits : bits / 16384 - 2;
     };
     Video video{format, {}};
     while (video.frames.size() < frames) video.frames.push_back(paint(format, any_value));
@@ -158,7 +153,7 @@ Video with_noise(const Video& clean, double sigma) {
 std::vector<PixelFormat> integer_formats() {
     std::vector<PixelFormat> formats;
     for (const PixelInfo& info : pixel_formats()) {
-        if (has_integers(info)) formats.push_back(info.format);
+        if (info.has_integers()) formats.push_back(info.format);
     }
     return formats;
 }

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <boost/crc.hpp>
-#include <random>
 
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
 #include "video/chain/state.hpp"
-#include "video/chain_support.hpp"
+#include "video/chain_dice.hpp"
 #include "video/limited_device.hpp"
 
 BOOST_AUTO_TEST_SUITE(video)
@@ -16,6 +15,7 @@ BOOST_AUTO_TEST_SUITE(chain_fusion)
 using namespace rondo;
 using namespace rondo::video;
 using namespace test::reference;
+using test::Dice;
 using test::FrameBytes;
 using test::matches_reference;
 using test::run_chain;
@@ -23,60 +23,11 @@ using test::reference::Recipe;
 
 namespace {
 
-/// Draws from the generator itself, so that the cases are the same with every standard library.
-class Dice {
-public:
-    explicit Dice(std::uint32_t seed) : random_(seed) {}
-
-    std::size_t below(std::size_t limit) { return random_() % limit; }
-    float fraction() { return static_cast<float>(below(1000)) / 1000; }
-    /// Often tiny, and sometimes wider than a tile.
-    std::size_t side(std::size_t most) { return 1 + below(below(4) == 0 ? 4 : most); }
-    ResizeOptions resize_options() { return {static_cast<ResizeFilter>(below(5)), below(3) != 0}; }
-    PixelFormat pixels() { return pixel_formats()[below(pixel_formats().size())].format; }
-    Colour colour() {
-        return {static_cast<ColourMatrix>(below(3)), static_cast<ColourRange>(below(2)),
-                static_cast<ChromaSiting>(below(6))};
-    }
-    FrameFormat format(PixelFormat pixels) { return {pixels, side(300), side(40), colour()}; }
-
-    /// A stage of the kind with this index in Stage, for a picture of `format`.
-    Stage stage(std::size_t kind, const FrameFormat& format, PixelFormat converted) {
-        switch (kind) {
-            case 0: {
-                const std::size_t x = below(format.width);
-                const std::size_t y = below(format.height);
-                return Rectangle{x, y, 1 + below(format.width - x), 1 + below(format.height - y)};
-            }
-            case 1:
-                return Resize{side(300), side(40), resize_options()};
-            case 2: {
-                const auto [filter, antialias] = resize_options();
-                return Letterbox{
-                    side(150), side(60), {filter, antialias, {fraction(), fraction(), fraction()}, below(3) != 0}};
-            }
-            case 3:
-                return Flip{below(2) == 0};
-            case 4:
-                return Turn{below(2) == 0 ? 1 : -1};
-            case 5:
-                return Blur{0.5 + 3 * fraction(), 1 + below(8)};
-            case 6:
-                return Convert{converted, colour()};
-            case 7:
-                return Normalise{{fraction() / 4, fraction() / 4, -fraction() / 4},
-                                 {0.5F + fraction(), 1, -0.5F - fraction()}};
-            default:
-                return test::vignette(0.5F + fraction() / 2);
-        }
-    }
-
-private:
-    std::mt19937 random_;
-};
-
 void check_recipe(const Queue& queue, const Recipe& recipe, const FrameFormat& format, Dice& dice) {
-    const FrameBytes bytes = test::random_frame_bytes(format, static_cast<std::uint32_t>(dice.below(1000)));
+    BOOST_TEST_INFO_SCOPE(to_string(recipe.chain()));
+    FrameBytes bytes = test::random_frame_bytes(format, static_cast<std::uint32_t>(dice.below(1000)));
+    // Under a filter with negative lobes, noise in alpha can sum to nothing. It has tests of its own.
+    if (pixel_info(format.pixels).has_alpha()) test::paint(format, bytes, 3, [](auto, auto) { return 0.8; });
     const std::size_t padding = dice.below(2) * dice.below(9);
     BOOST_TEST(matches_reference(recipe, format, bytes, run_chain(queue, recipe.chain(), format, bytes, padding)));
 }
@@ -87,10 +38,13 @@ void check_random_chain(const Queue& queue, std::uint32_t seed, int rounds) {
     const PixelFormat input = dice.pixels();
     std::vector<std::pair<std::size_t, PixelFormat>> kinds(1 + dice.below(5));
     for (auto& [kind, pixels] : kinds) {
-        kind = dice.below(std::variant_size_v<Stage>);
-        pixels = dice.pixels();
+        kind = dice.below(Dice::kinds);
+        pixels = dice.result_pixels();
     }
-    kinds.emplace(kinds.begin() + static_cast<std::ptrdiff_t>(dice.below(kinds.size() + 1)), 6, dice.pixels());
+    kinds.emplace(kinds.begin() + static_cast<std::ptrdiff_t>(dice.below(kinds.size() + 1)), Dice::convert,
+                  dice.result_pixels());
+    // No conversion comes after a normalise, which from YUV to RGB is an error.
+    std::ranges::stable_partition(kinds, [](const auto& stage) { return stage.first != Dice::normalise; });
     const ResizeFilter chroma_filter = dice.resize_options().filter;
 
     for (int round = 0; round < rounds; ++round) {
@@ -110,7 +64,9 @@ void check_conversions(const Queue& queue, std::size_t offset, ResizeFilter chro
     const auto formats = pixel_formats();
     for (std::size_t i = 0; i < formats.size(); ++i) {
         for (int round = 0; round < 8; ++round) {
-            const Convert convert{formats[(i + offset) % formats.size()].format, dice.colour()};
+            const PixelInfo& result = formats[(i + offset) % formats.size()];
+            const Convert convert{result.model != ColourModel::bayer ? result.format : PixelFormat::nv12,
+                                  dice.colour()};
             check_recipe(queue, {{convert}, chroma_filter}, dice.format(formats[i].format), dice);
         }
     }
@@ -127,11 +83,11 @@ std::vector<PinnedCase> pinned_cases() {
     return {
         {{PixelFormat::nv12, 531, 45}, {{Convert{PixelFormat::rgb}}}, 3524566315},
         {{PixelFormat::rgb, 531, 45}, {{Convert{PixelFormat::yuv420p}}}, 2784090746},
-        {{PixelFormat::grey, 801, 75}, {{Blur{1.4, 3}, Resize{534, 50, {ResizeFilter::lanczos}}}}, 3780848327},
+        {{PixelFormat::grey, 801, 75}, {{Blur{1.4, 3}, Resize{534, 50, {ResizeFilter::lanczos}}}}, 2562577559},
         {{PixelFormat::p010, 333, 61},
          {{Rectangle{3, 1, 321, 57}, Letterbox{90, 40, {ResizeFilter::bicubic}}, test::vignette(0.9F), Turn{1},
            Convert{PixelFormat::yuv420p16, wide}}},
-         69626826},
+         3684292600},
         {{PixelFormat::nv12, 531, 45}, {{Blur{1.4, 3}}}, 4001033412},
         {{PixelFormat::nv12, 531, 45},
          {{Letterbox{200, 31, {.antialias = false}}, Convert{PixelFormat::bgra}}},
@@ -162,7 +118,7 @@ RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
     for (const std::size_t index : {0, 2, 4}) {
         const PinnedCase pinned = pinned_cases()[index];
         const Chain chain = pinned.recipe.chain();
-        rondo::detail::ChainState::force_shape(chain, device, fusion::Shape::of(other));
+        rondo::detail::ChainState::of(chain).force_tuning(fusion::Tuning::of(other));
         check_pinned_case(queue, pinned, chain);
     }
 }
@@ -215,9 +171,9 @@ RONDO_DEVICE_TEST(any_geometry_of_subsampled_chroma_matches) {
         BOOST_TEST_INFO_SCOPE("round " << round);
         const FrameFormat format = dice.format(PixelFormat::nv12);
         Recipe recipe;
-        // Crops, flips and blurs around one resize or letterbox all share a kernel.
-        const int resizing = 1 + round % 2;
-        for (const int kind : {3, 0, 5, resizing, 0, 3}) {
+        // Crops and flips around one resize or letterbox all share a kernel.
+        const int resizing = Dice::resize + round % 2;
+        for (const int kind : {+Dice::flip, +Dice::crop, +Dice::blur, resizing, +Dice::crop, +Dice::flip}) {
             if (kind != resizing && dice.below(2) == 0) continue;
             recipe.stages.push_back(dice.stage(kind, recipe.chain().output_format(format), {}));
         }
@@ -230,8 +186,8 @@ RONDO_DEVICE_TEST(chroma_beside_a_bar_matches_however_far_the_picture_shrinks) {
     for (int round = 0; round < 200; ++round) {
         BOOST_TEST_INFO_SCOPE("round " << round);
         const FrameFormat format{PixelFormat::nv12, 40 + dice.below(100), 40 + dice.below(100), dice.colour()};
-        const auto [filter, antialias] = dice.resize_options();
-        Recipe recipe{{Letterbox{dice.side(16), dice.side(16), {filter, antialias}}}};
+        const ResizeOptions options = dice.resize_options();
+        Recipe recipe{{Letterbox{dice.side(16), dice.side(16), {options.filter, options.antialias}}}};
         if (dice.below(2) == 0) recipe.stages.emplace(recipe.stages.begin() + round % 2, Flip{dice.below(2) == 0});
         check_recipe(queue, recipe, format, dice);
     }

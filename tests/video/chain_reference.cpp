@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <span>
 
 #include "video/chain_reference_planes.hpp"
 
@@ -19,17 +20,14 @@ double sample_at(const std::uint8_t* place) {
     return static_cast<double>(value);
 }
 
-bool is_integer(const PixelInfo& info) {
-    return info.sample == SampleType::uint8 || info.sample == SampleType::uint16;
-}
-
 /// The code of the value 0, and the codes from there to the value 1.
 std::pair<double, double> code_scale(const FrameFormat& format, unsigned component) {
     const PixelInfo& info = pixel_info(format.pixels);
-    if (!is_integer(info)) return {0, 1};
+    if (!info.has_integers()) return {0, 1};
     const double codes = 1 << info.bits;
-    const bool is_chroma = info.model == ColourModel::yuv && component > 0;
-    if (info.model == ColourModel::rgb || format.colour.range == ColourRange::full) {
+    const bool is_chroma = info.model == ColourModel::yuv && component > 0 && component < 3;
+    if (info.model == ColourModel::rgb || info.model == ColourModel::bayer || component == 3 ||
+        format.colour.range == ColourRange::full) {
         return {is_chroma ? codes / 2 : 0, codes - 1};
     }
     return {(is_chroma ? 128 : 16) * codes / 256, (is_chroma ? 224 : 219) * codes / 256};
@@ -47,7 +45,7 @@ std::size_t sample_index(const FrameFormat& format, unsigned component, int x, i
 Grid grid_of(const FrameFormat& format, unsigned component) {
     Grid grid{Axis{static_cast<int>(format.width)}, Axis{static_cast<int>(format.height)}};
     const PixelInfo& info = pixel_info(format.pixels);
-    if (info.model != ColourModel::yuv || component == 0) return grid;
+    if (info.model != ColourModel::yuv || component % 3 == 0) return grid;
     // Left, centre, top left, top, bottom left, bottom.
     constexpr std::array<std::array<double, 2>, 6> sites{{{0, 0.5}, {0.5, 0.5}, {0, 0}, {0.5, 0}, {0, 1}, {0.5, 1}}};
     grid[0].step = 1 << info.chroma_shift_x;
@@ -63,12 +61,13 @@ std::pair<double, double> red_and_blue(ColourMatrix matrix) {
 }
 
 bool holds_rgb(const FrameFormat& format) {
-    return pixel_info(format.pixels).model == ColourModel::rgb;
+    const ColourModel model = pixel_info(format.pixels).model;
+    return model == ColourModel::rgb || model == ColourModel::bayer;
 }
 
 Pixel kept_by(const FrameFormat& format, Pixel pixel) {
     const unsigned count = pixel_info(format.pixels).component_count;
-    if (count < 3) pixel[1] = pixel[2] = 0;
+    if (count < 3 && !holds_rgb(format)) pixel[1] = pixel[2] = 0;
     if (count < 4) pixel[3] = 1;
     return pixel;
 }
@@ -88,6 +87,11 @@ Pixel converted(Pixel pixel, const FrameFormat& from, const FrameFormat& to) {
     return kept_by(to, pixel);
 }
 
+bool filters(const Stage& stage) {
+    return std::holds_alternative<Resize>(stage) || std::holds_alternative<Letterbox>(stage) ||
+           std::holds_alternative<Blur>(stage) || std::holds_alternative<Sharpen>(stage);
+}
+
 /// Four components on one grid.
 struct Layer {
     explicit Layer(const Grid& grid) : planes(4, Samples(grid)) {}
@@ -105,19 +109,31 @@ struct Layer {
         }
     }
 
+    /// Filters the colour by its share of `alpha`, which is filtered too.
+    void filter(Samples& alpha, const std::function<Samples(const Samples&)>& change) {
+        for (double& value : alpha.values) value = std::max(value, 0x1p-24);
+        const Samples total = change(alpha);
+        for (Samples& plane : std::span(planes).first(3)) {
+            std::ranges::transform(plane.values, alpha.values, plane.values.begin(), std::multiplies());
+            plane = change(plane);
+            std::ranges::transform(plane.values, total.values, plane.values.begin(), std::divides());
+        }
+        alpha = total;
+    }
+
     std::vector<Samples> planes;
 };
 
 /// Makes one grid of the output. Until it is first resampled, the picture is the sum of two layers: what came from the
-/// source's luma, and what came from its chroma.
+/// source's luma and alpha, and what came from its chroma, with the alpha that each chroma sample covers.
 class Picture {
 public:
     Picture(const Recipe& recipe, const FrameFormat& format, const std::vector<double>& samples, const Grid& goal)
-        : recipe_(recipe), format_(format), goal_(goal), clips_(is_integer(pixel_info(format.pixels))) {
+        : recipe_(recipe), format_(format), goal_(goal), clips_(pixel_info(format.pixels).has_integers()) {
         const PixelInfo& info = pixel_info(format.pixels);
         layers_ = {Layer(grid_of(format, 0)), Layer(grid_of(format, 1))};
         for (unsigned c = 0; c < info.component_count; ++c) {
-            Samples& plane = layers_[c == 0 ? 0 : 1].planes[c];
+            Samples& plane = layers_[c % 3 == 0 ? 0 : 1].planes[c];
             const auto [zero, unit] = code_scale(format, c);
             for (int y = 0; y < plane.grid[1].count(); ++y) {
                 for (int x = 0; x < plane.grid[0].count(); ++x) {
@@ -125,13 +141,28 @@ public:
                 }
             }
         }
+        if (info.model == ColourModel::bayer) {
+            const Samples mosaic = layers_[0].planes[0];
+            for (int c = 0; c < 3; ++c) layers_[0].planes[c] = demosaiced(mosaic, info.red_site, c);
+        }
         apply_affine([&](Pixel pixel) { return kept_by(format_, pixel); });
+        const auto shrunk = [&](const Samples& plane, int axis) {
+            const int step = layers_[1].grid()[axis].step;
+            const int count = layers_[1].grid()[axis].count();
+            Samples whole = windowed(plane, axis, 0, count * step, NAN);
+            for (std::size_t i = 0; i < whole.values.size(); ++i) {
+                if (std::isnan(whole.values[i]))
+                    whole.values[i] = whole.values[i - (axis == 0 ? 1 : whole.grid[0].count())];
+            }
+            return resampled(whole, axis, {count}, {ResizeFilter::area}, Edges::repeated);
+        };
+        layers_[1].planes[3].values = shrunk(shrunk(layers_[0].planes[3], 0), 1).values;
     }
 
     Layer finish() {
         for (; stage_ < recipe_.stages.size(); ++stage_) std::visit(*this, recipe_.stages[stage_]);
         resample(goal_, {recipe_.chroma_filter}, Edges::repeated);
-        if (!is_integer(pixel_info(format_.pixels))) clip();
+        if (!pixel_info(format_.pixels).has_integers()) clip();
         return layers_[0];
     }
 
@@ -159,14 +190,48 @@ public:
             corner[axis] = stage.options.centred ? (size[axis] - length) / 2 : 0;
             inner[axis] = inner[axis].window(corner[axis], length);
         }
-        const video::ResizeOptions options{stage.options.filter, stage.options.antialias};
+        const video::ResizeOptions options{stage.options.filter, stage.options.antialias, stage.options.edges};
         resample(inner, options, edges_of(options));
-        const auto [r, g, b] = stage.options.fill;
-        const Pixel fill = converted({r, g, b, 1}, {PixelFormat::rgb}, format_);
-        for (int c = 0; c < 4; ++c) {
-            Samples& plane = layers_[0].planes[c];
-            for (const int axis : {0, 1}) plane = windowed(plane, axis, -corner[axis], size[axis], fill[c]);
+        surround(corner, size, stage.options.fill);
+    }
+
+    void operator()(const Pad& stage) {
+        const std::array size{static_cast<int>(stage.width), static_cast<int>(stage.height)};
+        const std::array given{stage.options.x, stage.options.y};
+        Grid inner = wanted_grid(size[0], size[1]);
+        std::array<int, 2> corner{};
+        for (const int axis : {0, 1}) {
+            const int length = layers_[0].grid()[axis].pixels;
+            corner[axis] = static_cast<int>(given[axis].value_or((size[axis] - length) / 2));
+            inner[axis] = inner[axis].window(corner[axis], length);
         }
+        resample(inner, {recipe_.chroma_filter}, Edges::repeated);
+        surround(corner, size, stage.options.fill);
+    }
+
+    void operator()(const Sharpen& stage) {
+        Picture sharp = *this;
+        sharp.bring_together();
+        (*this)(Blur{stage.sigma, static_cast<std::size_t>(std::ceil(3 * stage.sigma))});
+        bring_together();
+        for (int c = 0; c < 3; ++c) {
+            std::vector<double>& values = sharp.layers_[0].planes[c].values;
+            std::ranges::transform(values, layers_[0].planes[c].values, values.begin(),
+                                   [&](double own, double soft) { return own + stage.amount * (own - soft); });
+        }
+        layers_ = sharp.layers_;
+    }
+
+    void operator()(const AdjustOptions& stage) {
+        bring_together();
+        const FrameFormat yuv{PixelFormat::yuva444p, 0, 0, format_.colour};
+        layers_[0].transform([&](Pixel pixel, Point) {
+            pixel = converted(pixel, format_, yuv);
+            const double luma = stage.contrast * (pixel[0] - 0.5) + 0.5 + stage.brightness;
+            pixel = {luma > 0 ? std::pow(luma, 1.0 / stage.gamma) : luma, pixel[1] * stage.saturation,
+                     pixel[2] * stage.saturation, pixel[3]};
+            return converted(pixel, yuv, format_);
+        });
     }
 
     void operator()(const Flip& stage) {
@@ -181,7 +246,7 @@ public:
 
     void operator()(const Blur& stage) {
         const auto radius = static_cast<int>(stage.radius);
-        each_plane([&](const Samples& plane) {
+        filter([&](const Samples& plane) {
             return blurred(blurred(plane, 0, stage.sigma, radius), 1, stage.sigma, radius);
         });
     }
@@ -208,7 +273,7 @@ public:
     void operator()(const Map& stage) {
         const int width = layers_[0].grid()[0].pixels;
         const int height = layers_[0].grid()[1].pixels;
-        resample(wanted_grid(width, height), {recipe_.chroma_filter}, Edges::repeated);
+        bring_together();
         clip();
         layers_[0].transform([&](Pixel pixel, Point position) {
             return kept_by(format_, stage.on_host(pixel, position, {1.0 * width, 1.0 * height}));
@@ -221,24 +286,42 @@ private:
             std::transform(layer.planes.begin(), layer.planes.end(), layer.planes.begin(), change);
     }
 
-    /// The map's constant part goes to the first layer alone.
+    void filter(const std::function<Samples(const Samples&)>& change) {
+        for (Layer& layer : layers_) layer.filter(layer.planes[3], change);
+    }
+
+    /// For a stage that needs all of a pixel in one place.
+    void bring_together() {
+        const Grid& now = layers_[0].grid();
+        resample(wanted_grid(now[0].pixels, now[1].pixels), {recipe_.chroma_filter}, Edges::repeated);
+    }
+
+    void surround(const std::array<int, 2>& corner, const std::array<int, 2>& size, const std::array<float, 3>& rgb) {
+        const Pixel fill = converted({rgb[0], rgb[1], rgb[2], 1}, {PixelFormat::rgb}, format_);
+        for (int c = 0; c < 4; ++c) {
+            Samples& plane = layers_[0].planes[c];
+            for (const int axis : {0, 1}) plane = windowed(plane, axis, -corner[axis], size[axis], fill[c]);
+        }
+    }
+
+    /// The map's constant part goes to the first layer alone, but for alpha, which both have.
     void apply_affine(const std::function<Pixel(Pixel)>& map) {
         layers_[0].transform([&](Pixel pixel, Point) { return map(pixel); });
         if (layers_.size() == 1) return;
         const Pixel constant = map({});
         layers_[1].transform([&](Pixel pixel, Point) {
             pixel = map(pixel);
-            for (int c = 0; c < 4; ++c) pixel[c] -= constant[c];
+            for (int c = 0; c < 3; ++c) pixel[c] -= constant[c];
             return pixel;
         });
     }
 
     void resample(const Grid& grid, const ResizeOptions& options, Edges edges) {
-        each_plane([&](const Samples& plane) {
+        filter([&](const Samples& plane) {
             return resampled(resampled(plane, 0, grid[0], options, edges), 1, grid[1], options, edges);
         });
         if (layers_.size() == 1) return;
-        for (int c = 0; c < 4; ++c) {
+        for (int c = 0; c < 3; ++c) {
             std::vector<double>& sum = layers_[0].planes[c].values;
             std::transform(sum.begin(), sum.end(), layers_[1].planes[c].values.begin(), sum.begin(), std::plus());
         }
@@ -264,9 +347,17 @@ private:
     std::optional<Grid> pulled_back(std::size_t index, int width, int height) const {
         if (index == recipe_.stages.size()) return goal_;
         const Stage& stage = recipe_.stages[index];
-        if (std::holds_alternative<Resize>(stage) || std::holds_alternative<Letterbox>(stage) ||
-            std::holds_alternative<Blur>(stage)) {
-            return std::nullopt;
+        if (filters(stage)) return std::nullopt;
+        if (const auto* pad = std::get_if<Pad>(&stage)) {
+            // An operator before a pad has a pass of its own.
+            const auto is_map = [](const Stage& other) { return std::holds_alternative<Map>(other); };
+            const auto before = std::span(recipe_.stages).first(index);
+            const auto last_filter = std::find_if(before.rbegin(), before.rend(), filters);
+            const auto later = pulled_back(index + 1, static_cast<int>(pad->width), static_cast<int>(pad->height));
+            if (!later || std::any_of(before.rbegin(), last_filter, is_map)) return std::nullopt;
+            return Grid{
+                (*later)[0].window(static_cast<int>(pad->options.x.value_or((pad->width - width) / 2)), width),
+                (*later)[1].window(static_cast<int>(pad->options.y.value_or((pad->height - height) / 2)), height)};
         }
         const auto* part = std::get_if<Rectangle>(&stage);
         const int quarters = std::holds_alternative<Turn>(stage) ? std::get<Turn>(stage).quarters & 3 : 0;
@@ -309,6 +400,9 @@ struct Extender {
     Chain operator()(const Convert& stage) const { return chain.convert(stage.pixels, stage.colour); }
     Chain operator()(const Normalise& stage) const { return chain.normalise(stage.mean, stage.deviation); }
     Chain operator()(const Map& stage) const { return chain.map(stage.op); }
+    Chain operator()(const Pad& stage) const { return chain.pad(stage.width, stage.height, stage.options); }
+    Chain operator()(const Sharpen& stage) const { return chain.sharpen(stage.amount, {stage.sigma}); }
+    Chain operator()(const AdjustOptions& stage) const { return chain.adjust(stage); }
 
     const Chain& chain;
 };
@@ -335,17 +429,20 @@ std::vector<double> run(const Recipe& recipe, const FrameFormat& format, const s
     const std::vector<double> input = samples_of(format, bytes);
     const FrameFormat result = recipe.chain().output_format(format);
     const PixelInfo& info = pixel_info(result.pixels);
-    std::vector<double> output(FrameLayout::packed(result).size_bytes() / info.sample_bytes);
+    std::vector<double> output(FrameLayout::packed(result).size_bytes() / info.sample_bytes,
+                               255);  // What RGBX's fourth byte is.
     std::optional<Layer> layer;
     for (unsigned c = 0; c < info.component_count; ++c) {
         const Grid grid = grid_of(result, c);
         if (!layer || layer->grid() != grid) layer = Picture(recipe, format, input, grid).finish();
         const auto [zero, unit] = code_scale(result, c);
         for (int y = 0; y < grid[1].count(); ++y) {
-            for (int x = 0; x < grid[0].count(); ++x) {
-                const double code = zero + unit * layer->planes[c].at(x, y);
+            // The last pair of packed 4:2:2 repeats a lone luma.
+            const int spare = c == 0 && info.plane_count == 1 && info.chroma_shift_x > 0 ? grid[0].count() % 2 : 0;
+            for (int x = 0; x < grid[0].count() + spare; ++x) {
+                const double code = zero + unit * layer->planes[c].at(std::min(x, grid[0].count() - 1), y);
                 output[sample_index(result, c, x, y)] =
-                    is_integer(info) ? std::clamp(code, 0.0, (1 << info.bits) - 1.0) : code;
+                    info.has_integers() ? std::clamp(code, 0.0, (1 << info.bits) - 1.0) : code;
             }
         }
     }

@@ -49,12 +49,24 @@ struct Normalise {
     std::array<float, 3> deviation;
 };
 
+struct Pad {
+    std::size_t width;
+    std::size_t height;
+    video::PadOptions options{};
+};
+
+struct Sharpen {
+    double amount;
+    double sigma;
+};
+
 struct Map {
     Op op;
     std::function<Pixel(Pixel x, video::Point position, video::Point frame_size)> on_host;
 };
 
-using Stage = std::variant<video::Rectangle, Resize, Letterbox, Flip, Turn, Blur, Convert, Normalise, Map>;
+using Stage = std::variant<video::Rectangle, Resize, Letterbox, Flip, Turn, Blur, Convert, Normalise, Map, Pad, Sharpen,
+                           video::AdjustOptions>;
 
 struct Recipe {
     std::vector<Stage> stages;

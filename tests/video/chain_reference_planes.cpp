@@ -35,15 +35,15 @@ Samples filtered(const Samples& plane, int axis, const Axis& to, const std::func
 }
 
 int inside(int index, int count, Edges edges) {
-    if (edges == Edges::repeated) return std::clamp(index, 0, count - 1);
+    if (edges != Edges::mirrored) return std::clamp(index, 0, count - 1);
     while (index < 0 || index >= count) index = index < 0 ? -1 - index : 2 * count - 1 - index;
     return index;
 }
 
 double filter_value(ResizeFilter filter, double x) {
     if (filter == ResizeFilter::bilinear) return std::max(1 - x, 0.0);
-    if (filter == ResizeFilter::bicubic) {
-        constexpr double a = -0.5;
+    if (filter == ResizeFilter::bicubic || filter == ResizeFilter::bicubic_sharp) {
+        const double a = filter == ResizeFilter::bicubic ? -0.5 : -0.75;
         if (x <= 1) return (a + 2) * std::pow(x, 3) - (a + 3) * x * x + 1;
         return x < 2 ? a * (std::pow(x, 3) - 5 * x * x + 8 * x - 4) : 0;
     }
@@ -60,7 +60,8 @@ Axis Axis::window(int first, int size) const {
 
 Edges edges_of(const video::ResizeOptions& options) {
     const bool is_plain_bilinear = options.filter == ResizeFilter::bilinear && !options.antialias;
-    return options.filter == ResizeFilter::nearest || is_plain_bilinear ? Edges::repeated : Edges::mirrored;
+    if (options.filter == ResizeFilter::nearest) return Edges::repeated;
+    return options.edges.value_or(is_plain_bilinear ? Edges::repeated : Edges::mirrored);
 }
 
 Samples transposed(const Samples& plane) {
@@ -115,10 +116,47 @@ Samples resampled(const Samples& plane, int axis, const Axis& to, const video::R
             const double weight = options.filter == ResizeFilter::area
                                       ? std::clamp((scale + 1) / 2 - distance, 0.0, std::min(scale, 1.0))
                                       : filter_value(options.filter, distance / stretch);
-            if (weight != 0) terms.emplace_back(inside(j, from.count(), edges), weight);
+            // Where a filter has no sample within the picture, those outside count after all.
+            const bool is_ignored = edges == Edges::ignored && (j < 0 || j >= from.count());
+            if (weight != 0) terms.emplace_back(inside(j, from.count(), edges), is_ignored ? weight * 1e-9 : weight);
         }
         return terms;
     });
+}
+
+Samples demosaiced(const Samples& mosaic, const std::array<unsigned, 2>& red, int colour) {
+    // A quarter of each table, in eighths: the distance down, then across.
+    using Quarter = std::array<std::array<double, 3>, 3>;
+    constexpr Quarter own{{{8}}};
+    constexpr Quarter green{{{4, 2, -1}, {2}, {-1}}};
+    constexpr Quarter from_row{{{5, 4, -1}, {0, -1}, {0.5}}};
+    constexpr Quarter from_column{{{5, 0, 0.5}, {4, -1}, {-1}}};
+    constexpr Quarter from_corners{{{6, 0, -1.5}, {0, 2}, {-1.5}}};
+    const auto reflected = [](int index, int count) {
+        while (count > 1 && (index < 0 || index >= count)) index = index < 0 ? -index : 2 * count - 2 - index;
+        return count > 1 ? index : 0;
+    };
+    Samples result(mosaic.grid);
+    const int width = mosaic.grid[0].count();
+    const int height = mosaic.grid[1].count();
+    for (int i = 0; i < width * height; ++i) {
+        const int x = i % width;
+        const int y = i / width;
+        const bool in_column = (x % 2 == static_cast<int>(red[0])) == (colour == 0);
+        const bool in_row = (y % 2 == static_cast<int>(red[1])) == (colour == 0);
+        const Quarter& of_red_or_blue =
+            in_row ? (in_column ? own : from_row) : (in_column ? from_column : from_corners);
+        const Quarter& table = colour != 1 ? of_red_or_blue : in_row == in_column ? green : own;
+        double sum = 0;
+        for (int tap = 0; tap < 25; ++tap) {
+            const int across = tap % 5 - 2;
+            const int down = tap / 5 - 2;
+            sum += table[std::abs(down)][std::abs(across)] *
+                   mosaic.at(reflected(x + across, width), reflected(y + down, height));
+        }
+        result.at(x, y) = std::clamp(sum / 8, 0.0, 1.0);
+    }
+    return result;
 }
 
 }  // namespace rondo::test::reference

@@ -38,7 +38,7 @@ struct Samples {
     std::vector<double> values;
 };
 
-enum class Edges : bool { repeated, mirrored };
+using Edges = video::ResizeEdges;
 
 /// Those of a resize.
 Edges edges_of(const video::ResizeOptions& options);
@@ -49,5 +49,8 @@ Samples windowed(const Samples& plane, int axis, int first, int size, double fil
 Samples flipped(const Samples& plane, int axis);
 Samples blurred(const Samples& plane, int axis, double sigma, int radius);
 Samples resampled(const Samples& plane, int axis, const Axis& to, const video::ResizeOptions& options, Edges edges);
+
+/// One colour of a Bayer mosaic whose first red sample is at `red`, by the tables of Malvar, He and Cutler.
+Samples demosaiced(const Samples& mosaic, const std::array<unsigned, 2>& red, int colour);
 
 }  // namespace rondo::test::reference

@@ -131,9 +131,9 @@ RONDO_DEVICE_TEST(an_operators_parameters_take_their_room_from_a_batch) {
     const Chain chain = Chain().map(op);
     DeviceInfo plain = device.info();
     plain.nvidia_architecture = 0;
-    rondo::detail::ChainState::force_shape(chain, device, fusion::Shape::of(plain));
+    rondo::detail::ChainState::of(chain).force_tuning(fusion::Tuning::of(plain));
 
-    // 1,024 bytes leave 36 slots: the tables, the tensor and 34 inputs.
+    // 1,024 bytes leave 35 slots: the tensor and 34 inputs.
     const FrameFormat format{PixelFormat::grey, 1, 1, {.range = ColourRange::full}};
     std::vector<DeviceFrame> inputs;
     FrameBytes expected;
@@ -204,18 +204,58 @@ RONDO_DEVICE_TEST(the_steady_state_neither_allocates_nor_waits) {
     BOOST_TEST(after.launches == before.launches + 10);
 }
 
-RONDO_DEVICE_TEST(tables_unused_for_longest_are_dropped) {
-    const Chain chain = Chain().resize(2, 2);
-    const auto allocates_for = [&](std::size_t width) {
-        const std::uint64_t before = device.counters().device_allocations;
-        chain.prepare(device, FrameFormat{PixelFormat::grey, width, 1});
-        return device.counters().device_allocations != before;
+RONDO_DEVICE_TEST(new_sizes_and_parameters_neither_compile_nor_allocate_nor_wait) {
+    FrameFormat hdr{PixelFormat::p010, 96, 64, {ColourMatrix::bt2020}};
+    hdr.colour.transfer = Transfer::pq;
+    const DeviceFrame input = test::frame_to_device(queue, hdr, test::random_frame_bytes(hdr, 1));
+    const DeviceFrame room = allocate_frame(device, {PixelFormat::rgb, 64, 64});
+    const Buffer<std::uint8_t> tensor(device, 2 * 3 * 64 * 64);
+    // Each chain is new, as in a program that follows a moving box.
+    const auto run = [&](std::size_t i) {
+        FrameFormat format = input.crop({0, 0, 96 - 2 * i, 64 - i}).format();
+        format.colour.peak_nits = 150.0F * static_cast<float>(i);
+        format.fields = static_cast<Fields>(i % 4);
+        const std::vector frames(2, input.crop({0, 0, format.width, format.height}).described_as(format));
+        const Chain chain =
+            Chain()
+                .crop({i, i, 40 + i, 30 - i})
+                .letterbox(64 - 5 * i, 1 + 6 * i, {ResizeFilter::lanczos})
+                .adjust({.contrast = 0.25F * static_cast<float>(i), .gamma = 1 + 0.1F * static_cast<float>(i)})
+                .convert(PixelFormat::rgb);
+        chain.run(queue, frames[0], room.crop({0, 0, 64 - 5 * i, 1 + 6 * i}));
+        chain.run(queue, frames, tensor);
     };
-    for (std::size_t width = 1; width <= fusion::DeviceCache::max_plans; ++width) BOOST_TEST(allocates_for(width));
-    BOOST_TEST(!allocates_for(1));
-    BOOST_TEST(allocates_for(1000));
-    BOOST_TEST(!allocates_for(1));
-    BOOST_TEST(allocates_for(2));
+    run(0);
+    queue.finish();
+
+    test::Gate gate(queue);
+    const Event held_back = queue.mark();
+    const Counters before = device.counters();
+    for (std::size_t i = 1; i < 10; ++i) run(i);
+    BOOST_TEST(!held_back.ready());
+    gate.open();
+    const Counters after = device.counters();
+    BOOST_TEST(after.compilations == before.compilations);
+    BOOST_TEST(after.device_allocations == before.device_allocations);
+    BOOST_TEST(after.host_allocations == before.host_allocations);
+    BOOST_TEST(after.launches == before.launches + 18);
+}
+
+RONDO_DEVICE_TEST(a_batch_may_hold_frames_of_different_formats) {
+    const reference::Recipe recipe = network_input();
+    const Cameras nv12(queue, PixelFormat::nv12, 3);
+    const Cameras yuyv(queue, PixelFormat::yuyv, 3);
+    std::vector<DeviceFrame> frames;
+    for (std::size_t i = 0; i < 6; ++i) frames.push_back((i % 2 == 0 ? nv12 : yuyv).frames[i / 2]);
+    const Buffer<float> tensor(device, frames.size() * network_elements);
+    const std::uint64_t launches = device.counters().launches;
+    recipe.chain().run(queue, frames, tensor);
+    BOOST_TEST(device.counters().launches == launches + 2);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const FrameBytes result = to_host(tensor.slice(i * network_elements, network_elements).as<std::uint8_t>());
+        BOOST_TEST(
+            test::matches_reference(recipe, frames[i].format(), (i % 2 == 0 ? nv12 : yuyv).bytes[i / 2], result));
+    }
 }
 
 RONDO_DEVICE_TEST(threads_share_a_chain) {
@@ -239,7 +279,7 @@ RONDO_DEVICE_TEST(threads_share_a_chain) {
 RONDO_DEVICE_TEST(empty_frames_launch_nothing) {
     const std::uint64_t launches = device.counters().launches;
     Chain().blur(1).run(queue, DeviceFrame(), DeviceFrame());
-    Chain().resize(0, 4).run(queue, flat_grey(queue, 3, 3, 1), allocate_frame(device, {PixelFormat::grey, 0, 4}));
+    Chain().letterbox(0, 4).run(queue, flat_grey(queue, 3, 3, 1), allocate_frame(device, {PixelFormat::grey, 0, 4}));
     Chain().run(queue, std::vector<DeviceFrame>(), Buffer<float>());
     Chain().run(queue, std::vector<DeviceFrame>(2), std::vector<DeviceFrame>(2));
     BOOST_TEST(device.counters().launches == launches);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "support/frames.hpp"
 
@@ -20,6 +21,19 @@ video::FrameLayout padded_layout(const video::FrameFormat& format, std::size_t p
         end += gap + pitch * format.plane_height(i);
     }
     return layout;
+}
+
+/// Calls `visit(x, y, index)` for each sample of a component of a packed frame.
+template <class Visit>
+void visit_component(const video::FrameFormat& format, std::size_t component, const Visit& visit) {
+    const video::PixelInfo& info = video::pixel_info(format.pixels);
+    const auto [plane, offset, step] = info.components[component];
+    const std::size_t start = video::FrameLayout::packed(format).planes[plane].offset;
+    for (std::size_t y = 0; y < format.component_height(component); ++y) {
+        for (std::size_t x = 0; x < format.component_width(component); ++x) {
+            visit(x, y, (start + y * format.row_bytes(plane)) / info.sample_bytes + x * step + offset);
+        }
+    }
 }
 
 }  // namespace
@@ -55,6 +69,23 @@ boost::test_tools::assertion_result matches_reference(const reference::Recipe& r
                           << found[i] << ", not " << expected[i];
     }
     return matches;
+}
+
+void paint(const video::FrameFormat& format, FrameBytes& bytes, std::size_t component,
+           const std::function<double(std::size_t x, std::size_t y)>& value) {
+    const video::PixelInfo& info = video::pixel_info(format.pixels);
+    bytes.resize(video::FrameLayout::packed(format).size_bytes());
+    visit_component(format, component, [&](std::size_t x, std::size_t y, std::size_t index) {
+        const auto code = static_cast<std::uint16_t>(std::lround(value(x, y) * ((1 << info.bits) - 1)) << info.shift);
+        std::memcpy(&bytes[index * info.sample_bytes], &code, info.sample_bytes);
+    });
+}
+
+std::vector<double> component_of(const video::FrameFormat& format, const FrameBytes& bytes, std::size_t component) {
+    const std::vector<double> samples = reference::samples_of(format, bytes);
+    std::vector<double> own;
+    visit_component(format, component, [&](auto, auto, std::size_t index) { own.push_back(samples[index]); });
+    return own;
 }
 
 reference::Map vignette(float gain) {

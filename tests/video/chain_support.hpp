@@ -19,6 +19,12 @@ FrameBytes run_chain(const Queue& queue, const video::Chain& chain, const video:
 boost::test_tools::assertion_result matches_reference(const reference::Recipe& recipe, const video::FrameFormat& format,
                                                       const FrameBytes& bytes, const FrameBytes& result);
 
+/// Sets a component of a packed frame of integers to `value(x, y)`, where 1 is the largest code.
+void paint(const video::FrameFormat& format, FrameBytes& bytes, std::size_t component,
+           const std::function<double(std::size_t x, std::size_t y)>& value);
+/// The codes of a component of a packed frame, row by row.
+std::vector<double> component_of(const video::FrameFormat& format, const FrameBytes& bytes, std::size_t component);
+
 /// A smooth operator of the pixel and its place, with a parameter `gain`.
 reference::Map vignette(float gain);
 

@@ -39,9 +39,10 @@ std::string zscale_colour(const FrameFormat& format, std::string_view side) {
     if (pixel_info(format.pixels).model == ColourModel::rgb) return fmt::format(":matrix{0}=gbr:range{0}=full", side);
     constexpr std::array matrices{"170m", "709", "2020_ncl"};
     constexpr std::array sitings{"left", "center", "topleft", "top", "bottomleft", "bottom"};
-    const auto [matrix, range, siting] = std::tie(format.colour.matrix, format.colour.range, format.colour.siting);
-    return fmt::format(":matrix{0}={1}:range{0}={2}:chromal{0}={3}", side, matrices.at(static_cast<int>(matrix)),
-                       range == ColourRange::full ? "full" : "limited", sitings.at(static_cast<int>(siting)));
+    const Colour& colour = format.colour;
+    return fmt::format(":matrix{0}={1}:range{0}={2}:chromal{0}={3}", side, matrices.at(static_cast<int>(colour.matrix)),
+                       colour.range == ColourRange::full ? "full" : "limited",
+                       sitings.at(static_cast<int>(colour.siting)));
 }
 
 /// Moves `planes` planes from the front of planar RGB to its back: FFmpeg's order is G, B, R.

@@ -6,7 +6,6 @@
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
 #include "support/refusal.hpp"
-#include "video/kernel_planes.hpp"
 
 namespace rondo::test {
 namespace {
@@ -49,7 +48,20 @@ BOOST_AUTO_TEST_CASE(formats_are_found_by_value_and_by_name) {
         BOOST_TEST((pixel_format_named(info.name) == info.format));
     }
     BOOST_TEST((pixel_format_named("NV12") == PixelFormat::nv12));
-    BOOST_TEST(refused([] { pixel_format_named("yuyv"); }, {"yuyv", "nv12"}));
+    using enum PixelFormat;
+    for (const auto& [name, format] : {std::pair{"rgb24", rgb},
+                                       {"GRAY", grey},
+                                       {"yuv420p10le", yuv420p10},
+                                       {"yuyv422", yuyv},
+                                       {"bgr0", bgrx},
+                                       {"p210le", p210},
+                                       {"gbrp", rgb_planar},
+                                       {"bayer_gbrg16le", bayer_gbrg16}}) {
+        BOOST_TEST((pixel_format_named(name) == format), name);
+    }
+    BOOST_TEST(refused([] { pixel_format_named("yuv240p"); }, {"yuv240p", "nearest is \"yuv420p\"", "nv12"}));
+    BOOST_TEST(refused([] { pixel_format_named("yuv420p10be"); }));
+    BOOST_TEST(refused([] { pixel_format_named("yuvj420p"); }, {"full range"}));
     BOOST_TEST(refused([] { FrameLayout::packed({static_cast<PixelFormat>(200), 2, 2}); }, {"200", "pixel format"}));
 }
 
@@ -62,6 +74,8 @@ BOOST_AUTO_TEST_CASE(chroma_rounds_up) {
     BOOST_TEST(size(PixelFormat::p010, 5, 3) == 54U);
     BOOST_TEST(size(PixelFormat::yuv411p, 5, 3) == 27U);
     BOOST_TEST(size(PixelFormat::bgr, 5, 3) == 45U);
+    BOOST_TEST(size(PixelFormat::uyvy, 5, 3) == 36U);
+    BOOST_TEST(size(PixelFormat::yuva420p, 5, 3) == 42U);
     BOOST_TEST(size(PixelFormat::rgb_planar_float, 65536, 65536) == std::size_t{12} << 32);
     BOOST_TEST(size(PixelFormat::nv12, 0, 3) == 0U);
     BOOST_TEST(refused([&] { size(PixelFormat::grey, 65537, 1); }, {"65537", "65536"}));
@@ -141,10 +155,6 @@ RONDO_DEVICE_TEST(frames_that_do_not_match_are_refused) {
     const DeviceFrame same_chroma(format, {allocate_frame(device, format).plane(0), frame.plane(1)});
     BOOST_TEST(refused([&] { copy(queue, frame, same_chroma); }, {"video::copy", "overlaps"}));
     BOOST_TEST(frame_to_host(queue, frame_to_device(queue, {PixelFormat::nv12, 0, 8}, {})).empty());
-}
-
-BOOST_AUTO_TEST_CASE(the_kernels_take_the_planes_of_every_format) {
-    for (const PixelInfo& info : pixel_formats()) BOOST_TEST(info.plane_count <= kernel_planes);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -4,10 +4,12 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "rondo/algorithm/op.hpp"
@@ -16,12 +18,18 @@
 #include "rondo/video/chain_mapping.hpp"
 #include "rondo/video/chain_options.hpp"
 #include "rondo/video/frame.hpp"
+#include "rondo/video/lut.hpp"
+#include "rondo/video/stage_info.hpp"
 
 namespace rondo::detail {
+class ChainStage;
 class ChainState;
 }  // namespace rondo::detail
 
 namespace rondo::video {
+
+inline constexpr std::size_t max_chain_stages = 256;
+inline constexpr std::size_t max_chain_text_bytes = std::size_t{1} << 20;
 
 /// The inputs of a batch: a view of any contiguous range of DeviceFrame or ConstDeviceFrame.
 class FrameList {
@@ -46,7 +54,8 @@ private:
 ///     const Chain chain = Chain().letterbox(640, 640).convert(PixelFormat::rgb_planar_float);
 ///
 /// A chain never changes: each stage gives a longer one. Copies are cheap, and any number of threads and queues may run
-/// one at once. Nothing is rounded or subsampled between stages. A refused call throws InvalidArgument.
+/// one at once. Nothing is rounded or subsampled between stages. Each keeps the frame's description true: its light,
+/// fields, pixel aspect and orientation. A refused call throws InvalidArgument.
 class RONDO_API Chain {
 public:
     /// No stages: it copies.
@@ -56,23 +65,51 @@ public:
     Chain(const Chain&) = default;
     Chain& operator=(const Chain&) = default;
 
+    /// From text such as "upright,letterbox=640x640,convert=rgb_planar_float": see `stages()`. Text can name a file to
+    /// read and hold kernel code to run, so trust it as you would a program.
+    ///
+    /// @throws InvalidArgument, naming the place, the word and the nearest valid one.
+    static Chain parse(std::string_view text);
+
     /// Keeps a part, which may start at any pixel.
     [[nodiscard]] Chain crop(const Rectangle& part) const;
+    /// One side may be 0: it then keeps the shape that is shown, with square pixels.
     [[nodiscard]] Chain resize(std::size_t width, std::size_t height, const ResizeOptions& options = {}) const;
-    /// Resizes to the largest picture of the same shape that fits, and fills the rest. See `mapping`.
+    /// Resizes to the largest picture of the shown shape that fits, and fills the rest. See `mapping`.
     [[nodiscard]] Chain letterbox(std::size_t width, std::size_t height, const LetterboxOptions& options = {}) const;
+    /// Puts the picture, as it is, into a larger one.
+    [[nodiscard]] Chain pad(std::size_t width, std::size_t height, const PadOptions& options = {}) const;
     /// Left and right change places.
     [[nodiscard]] Chain flip_horizontally() const;
     [[nodiscard]] Chain flip_vertically() const;
     /// Clockwise; a negative number turns the other way.
     [[nodiscard]] Chain turn(int quarter_turns) const;
-    /// Without `colour`, the matrix, range and siting stay those of the frame.
+    /// Applies the frame's orientation, to the nearest quarter turn.
+    [[nodiscard]] Chain upright() const;
+    /// A `colour` names the matrix, the range and the siting, and its other parts where they are specified. See
+    /// ConvertOptions for what becomes of the rest.
     [[nodiscard]] Chain convert(PixelFormat pixels, const std::optional<Colour>& colour = std::nullopt) const;
+    /// A template, so that braces which could be either are a Colour.
+    template <class = void>
+    [[nodiscard]] Chain convert(PixelFormat pixels, const ConvertOptions& options) const {
+        return convert_with(pixels, options);
+    }
     /// `(value - mean) / deviation` for each of the first three components, where white is 1.
     [[nodiscard]] Chain normalise(const std::array<float, 3>& mean, const std::array<float, 3>& deviation) const;
     /// A Gaussian of `2 * radius + 1` taps each way. The radius is at most 255, and by default `3 * sigma` rounded up.
     [[nodiscard]] Chain blur(double sigma, std::optional<std::size_t> radius = std::nullopt) const;
-    /// Replaces each pixel by the `float4` that `op` gives. It sees `float4 x`, which is R, G, B, A or Y, U, V, 1, with
+    /// An unsharp mask: adds `amount` times the difference from a blur. Alpha stays.
+    [[nodiscard]] Chain sharpen(double amount = 1, const SharpenOptions& options = {}) const;
+    /// Gives each square of `size` pixels a side, counted from the top left, its mean colour.
+    [[nodiscard]] Chain pixelate(std::size_t size) const;
+    [[nodiscard]] Chain adjust(const AdjustOptions& options) const;
+    /// Takes R, G and B through a table, a 3D one by tetrahedral interpolation. YUV goes to RGB for it, and back.
+    [[nodiscard]] Chain lut(const Lut& table, const LutOptions& options = {}) const;
+    /// Reads the file now. Throws as Lut's constructor.
+    [[nodiscard]] Chain lut(const std::filesystem::path& path, const LutOptions& options = {}) const {
+        return lut(Lut(path), options);
+    }
+    /// Replaces each pixel by the `float4` that `op` gives. It sees `float4 x`, which is R, G, B, A or Y, U, V, A, with
     /// U and V from -0.5 to 0.5 and the others from 0 to 1; and `float2 position` and `frame_size`, in pixels.
     [[nodiscard]] Chain map(const Op& op) const;
 
@@ -88,22 +125,23 @@ public:
     /// What it makes of such a frame.
     FrameFormat output_format(const FrameFormat& input) const;
     Mapping mapping(const FrameFormat& input) const;
-    /// The launches that a run of one frame takes.
+    /// The launches that a run of one upright, progressive frame takes.
     std::size_t kernel_count() const;
 
-    /// Compiles what frames of `pixels` need, whatever their size and colour; `prepare_batch` does so for batches.
+    /// Compiles what upright SDR frames of `pixels` need, whatever their size; `prepare_batch` does so for batches.
     ///
     /// @throws CompileError for an operator that does not compile.
     void prepare(const Device& device, PixelFormat pixels) const;
     void prepare_batch(const Device& device, PixelFormat pixels) const;
-    /// Also makes the tables for this size and colour.
+    /// The same for frames that are described like `input`, whose light and orientation may need other kernels.
     void prepare(const Device& device, const FrameFormat& input) const;
+    void prepare_batch(const Device& device, const FrameFormat& input) const;
 
     /// Queues the work. `output` must have `output_format(input.format())` and share no byte with `input`; the bytes
-    /// between its rows are not touched. For a size and colour seen before, it neither allocates nor waits.
+    /// between its rows are not touched. A new size neither compiles, allocates nor waits.
     void run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const;
-    /// A batch, whose frames share each launch as far as the device's limits allow. The inputs have one pixel format,
-    /// and any sizes, pitches and colours.
+    /// A batch, whose frames share each launch as far as the device's limits allow. The inputs have any formats and
+    /// pitches; those that need other kernels get launches of their own.
     void run(const Queue& queue, FrameList inputs, std::span<const DeviceFrame> outputs) const;
     /// A batch into the front of `tensor`, as packed frames of one size, one after another: NCHW for planar RGB. `T`
     /// is the type of the output's samples.
@@ -117,8 +155,8 @@ public:
 private:
     friend detail::ChainState;
 
-    template <class Action>
-    Chain then(const Action& action) const;
+    Chain then(std::shared_ptr<const detail::ChainStage> stage) const;
+    Chain convert_with(PixelFormat pixels, const ConvertOptions& options) const;
     Chain with_parameter(const Op& holder) const;
     void run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,
                          const DataType& type) const;
@@ -127,5 +165,11 @@ private:
     /// The values of the operators' parameters, which `with` changes.
     std::vector<detail::OpParameter> parameters_;
 };
+
+/// Text that `Chain::parse` makes the same chain of.
+///
+/// @throws InvalidArgument for what has no text: a Lut that is not from a file, or an operator's parameter of another
+/// type than `float`, a Vec of up to four of them, `double`, `int` and `unsigned`.
+RONDO_API std::string to_string(const Chain& chain);
 
 }  // namespace rondo::video

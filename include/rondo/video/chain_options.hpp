@@ -1,31 +1,86 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+
+#include "rondo/video/colour.hpp"
 
 namespace rondo::video {
 
 enum class ResizeFilter : std::uint8_t {
     nearest,
     bilinear,
-    bicubic,  ///< Catmull-Rom.
-    lanczos,  ///< Of three lobes.
-    area,     ///< The mean of what a new pixel covers.
+    bicubic,        ///< Catmull-Rom: Keys's cubic with a = -0.5, as Pillow's.
+    lanczos,        ///< Of three lobes.
+    area,           ///< The mean of what a new pixel covers.
+    bicubic_sharp,  ///< With a = -0.75, as OpenCV's.
+};
+
+/// What a filter finds beyond the picture.
+enum class ResizeEdges : std::uint8_t {
+    mirrored,
+    repeated,  ///< As in OpenCV.
+    ignored,   ///< Nothing, and the pixels within count for more: as in Pillow and torchvision.
 };
 
 struct ResizeOptions {
     ResizeFilter filter = ResizeFilter::bilinear;
     /// Widens a bilinear, bicubic or Lanczos filter when shrinking, so that every pixel counts.
     bool antialias = true;
+    /// By default they are mirrored, but repeated for `bilinear` without `antialias`.
+    std::optional<ResizeEdges> edges{};
 };
 
 struct LetterboxOptions {
     ResizeFilter filter = ResizeFilter::bilinear;
     bool antialias = true;
-    /// The R, G and B of the bars, where 1 is white. They are opaque.
+    /// The R, G and B of the bars in SDR, where 1 is white. They are opaque.
     std::array<float, 3> fill{};
     /// Otherwise the picture lies at the top left.
     bool centred = true;
+    std::optional<ResizeEdges> edges{};
+};
+
+struct PadOptions {
+    /// Of the picture's top left corner. By default it is centred.
+    std::optional<std::size_t> x{};
+    std::optional<std::size_t> y{};
+    /// As a letterbox's.
+    std::array<float, 3> fill{};
+};
+
+/// What is not named stays as it is, with two exceptions. The last `convert` of a chain that ends in RGB or in 8 bits
+/// makes HDR and wide-gamut pictures SDR, with BT.709's primaries and BT.1886. And the matrix follows new primaries.
+struct ConvertOptions {
+    std::optional<ColourMatrix> matrix{};
+    std::optional<ColourRange> range{};
+    std::optional<ChromaSiting> siting{};
+    Primaries primaries = Primaries::unspecified;
+    Transfer transfer = Transfer::unspecified;
+    /// For HDR: brighter pictures are tone-mapped down to it.
+    float peak_nits = 0;
+    /// Names the frame's own transfer, whichever it is, and its primaries unless others are named.
+    bool keeps_transfer = false;
+};
+
+struct SharpenOptions {
+    double sigma = 1;  ///< Of the blur whose difference from the picture is added.
+};
+
+/// Luma becomes `(contrast * (y - 0.5) + 0.5 + brightness) ^ (1 / gamma)`, and chroma is multiplied by `saturation`.
+struct AdjustOptions {
+    float brightness = 0;
+    float contrast = 1;
+    float saturation = 1;
+    float gamma = 1;
+};
+
+/// The light that a table's results are in. Unspecified, it is that of the picture before.
+struct LutOptions {
+    Primaries primaries = Primaries::unspecified;
+    Transfer transfer = Transfer::unspecified;
 };
 
 }  // namespace rondo::video

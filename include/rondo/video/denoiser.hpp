@@ -21,7 +21,7 @@ struct DenoiseOptions {
 };
 
 /// Removes noise from integer pixels: over time where the picture stands still, and over space elsewhere. Alpha is
-/// copied. One thread uses it at a time.
+/// copied, and the fields of an interlaced frame are kept apart. It takes no mosaic. One thread uses it at a time.
 ///
 ///     FrameRing ring(queue, denoise_window);
 ///     Denoiser denoiser;

@@ -21,8 +21,9 @@ namespace rondo::video {
 ///     for (const FrameWindow& window : ring.flush()) median(window, out);
 ///
 /// A push gives the windows that are complete: none while the first frames after the present one are awaited, then one.
-/// A frame of another size, pixel format or colour starts a new history, and its push first gives the windows left of
-/// the old one. A push waits while the device is behind by all the spare slots. One that throws adds no frame.
+/// A frame of another size, pixel format, matrix, range or siting starts a new history, and its push first gives the
+/// windows left of the old one. A push waits while the device is behind by all the spare slots. One that throws adds no
+/// frame.
 class RONDO_API FrameRing {
 public:
     /// Allocates at the first push, and at each change of format.

@@ -39,8 +39,8 @@ struct WindowIndex {
     std::int32_t latest = 0;
 };
 
-/// A frame of a FrameRing with its neighbours in time, all of one format. Offsets count frames from the present one,
-/// and are negative for the past. Beyond either end of a history, the frame at that end is repeated.
+/// A frame of a FrameRing with its neighbours in time, all described as it is. Offsets count frames from the present
+/// one, and are negative for the past. Beyond either end of a history, the frame at that end is repeated.
 ///
 /// Its frames are for work queued on `queue()` before the ring's next push, which may reuse their memory. Asking for
 /// them later is InvalidArgument, as is an offset outside the shape.

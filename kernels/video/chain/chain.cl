@@ -1,43 +1,69 @@
-// One kernel of a Chain. A group makes a tile; the second grid's rows of tiles follow the first's, and the third
-// dimension counts the frames of a batch.
+// One kernel of a Chain. A group makes a tile of a grid; the second grid's rows of tiles follow the first's, and the
+// third dimension counts the pictures of a batch.
 
-#include "job.cl"
-#include "samples.cl"
-
-#include "finish.cl"
-
-// The values of Method. Each file has a `make_tile`.
+// The values of Method. Each has a file with a `make_tile`, and the LOCAL_FLOATS that it needs.
 #define RUNS_METHOD 0
 #define BLUR_METHOD 1
 #define GATHER_METHOD 2
 #define FILTER_METHOD 3
 
+#include "video/pixels.cl"
+
+#include "arithmetic.cl"
+#include "job.cl"
+
+#include "axis.cl"
+#include "steps.cl"
+#include "store.cl"
+
+#include "layers.cl"
+
+// The emitter's own file: it includes those of the pass's stages.
+#include "stage_files.cl"
+
+INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
+    NUMBERS const numbers = job->numbers;
+    EACH_STEP
+}
+
 #if METHOD == RUNS_METHOD
 #include "runs.cl"
 #elif METHOD == BLUR_METHOD
 #include "blur.cl"
+#elif METHOD == GATHER_METHOD
+#include "gather.cl"
+#elif GROUP_SIZE > 1
+#include "filter_lanes.cl"
 #else
-#include "tile.cl"
+#include "filter_serial.cl"
 #endif
 
-INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int grid, int tile_row, local float* memory,
-                         Context context) {
-    JOB_SPACE const Grid* const shape = &job->grids[grid];
-    const int left = (int)get_group_id(0) * shape->tile_width;
-    if (left >= shape->width || tile_row >= shape->tile_rows) return;
-    make_tile(job, frames, grid, left, tile_row * TILE_ROWS, memory, context);
+INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int grid, int tile_row, local float* memory) {
+    JOB_SPACE const Grid* const own = &job->grids[grid];
+    const int left = (int)get_group_id(0) * own->tile_width;
+    if (left >= (METHOD == GATHER_METHOD && TRANSPOSES ? own->height : own->width) || tile_row >= own->tile_rows) return;
+    make_tile(job, frames, grid, left, tile_row * own->tile_height, memory);
 }
 
-INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory, Context context) {
+// runs.cl makes both grids in the first one's tiles.
+INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
     const int tile_row = (int)get_group_id(1);
-    if (OUT_SHIFT_X == 0 || tile_row < job->grids[0].tile_rows) {
-        make_tile_of(job, frames, 0, tile_row, memory, context);
+    if (OUT_SHIFT_X == 0 || METHOD == RUNS_METHOD || tile_row < job->grids[0].tile_rows) {
+        make_tile_of(job, frames, 0, tile_row, memory);
     } else {
-        make_tile_of(job, frames, 1, tile_row - job->grids[0].tile_rows, memory, context);
+        make_tile_of(job, frames, 1, tile_row - job->grids[0].tile_rows, memory);
     }
 }
 
-#define LOCAL_RUNS (METHOD >= GATHER_METHOD ? (SPAN + FILTERED_COLUMNS) * TILE_ROWS / RUN : 1)
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain
+#define TABLE_PARAMETER(index) , global const float* restrict table_##index
+#define TAKE_TABLE(index) frames.tables[index] = table_##index;
+#define START_KERNEL                         \
+    local float8 memory[LOCAL_FLOATS / 8 + 1]; \
+    Frames frames;                           \
+    const Context context = OP_CONTEXT;      \
+    frames.context = context;                \
+    EACH_TABLE(TAKE_TABLE)
 
 #if BATCH
 
@@ -49,9 +75,8 @@ typedef struct {
 } Place;
 
 typedef struct {
-    Place tables;
-    Place sources[3];
-    Place targets[3];
+    Place places[SOURCE_COUNT + TARGET_COUNT];
+    Job job;
 } Entry;
 
 #define SLOT_PARAMETER(index) , global uchar* slot_##index
@@ -60,46 +85,41 @@ typedef struct {
         base = slot_##index; \
         break;
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain(
-    global const Entry* entries EACH_SLOT(SLOT_PARAMETER) OP_PARAMETERS) {
-    local float8 memory[LOCAL_RUNS];
-    const Context context = OP_CONTEXT;
+KERNEL(global const Entry* restrict entries EACH_SLOT(SLOT_PARAMETER) EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
+    START_KERNEL
     global const Entry* const entry = entries + get_group_id(2);
-
-    Frames frames;
-    UNROLLED for (int i = 0; i < 1 + IN_PLANES + OUT_PLANES; ++i) {
-        const Place place = i == 0           ? entry->tables
-                            : i <= IN_PLANES ? entry->sources[i - 1]
-                                             : entry->targets[i - 1 - IN_PLANES];
+    UNROLLED for (int i = 0; i < SOURCE_COUNT + TARGET_COUNT; ++i) {
+        const Place place = entry->places[i];
         global uchar* base = slot_0;
         switch ((int)place.slot) { EACH_SLOT(SLOT_CASE) }
-        if (i == 0) {
-            frames.tables = (global const int*)(base + place.offset);
-        } else if (i <= IN_PLANES) {
-            frames.sources[i - 1].bytes = base + place.offset;
-            frames.sources[i - 1].pitch = place.pitch;
+        if (i < SOURCE_COUNT) {
+            frames.sources[i] = base + place.offset;
+            frames.source_pitches[i] = place.pitch;
         } else {
-            frames.targets[i - 1 - IN_PLANES].bytes = base + place.offset;
-            frames.targets[i - 1 - IN_PLANES].pitch = place.pitch;
+            frames.targets[i - SOURCE_COUNT] = base + place.offset;
+            frames.target_pitches[i - SOURCE_COUNT] = place.pitch;
         }
     }
-    make_own_tile((global const Job*)frames.tables, &frames, (local float*)memory, context);
+    make_own_tile(&entry->job, &frames, (local float*)memory);
 }
 
 #else
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain(
-    Job job, global const int* restrict tables, ulong4 source_pitches, ulong4 target_pitches,
-    global const uchar* restrict source_0, global const uchar* restrict source_1, global const uchar* restrict source_2,
-    global uchar* target_0, global uchar* target_1, global uchar* target_2 OP_PARAMETERS) {
-    local float8 memory[LOCAL_RUNS];
-    const Context context = OP_CONTEXT;
-    const Frames frames = {
-        tables,
-        {{source_0, source_pitches.x}, {source_1, source_pitches.y}, {source_2, source_pitches.z}},
-        {{target_0, target_pitches.x}, {target_1, target_pitches.y}, {target_2, target_pitches.z}},
-    };
-    make_own_tile(&job, &frames, (local float*)memory, context);
+#define SOURCE_PARAMETER(plane) , global const uchar* restrict source_##plane
+#define TARGET_PARAMETER(plane) , global uchar* target_##plane
+#define TAKE_SOURCE(plane)                  \
+    frames.sources[plane] = source_##plane; \
+    frames.source_pitches[plane] = source_pitches.s##plane;
+#define TAKE_TARGET(plane)                  \
+    frames.targets[plane] = target_##plane; \
+    frames.target_pitches[plane] = target_pitches.s##plane;
+
+KERNEL(Job job, ulong4 source_pitches, ulong4 target_pitches EACH_SOURCE(SOURCE_PARAMETER) EACH_TARGET(TARGET_PARAMETER)
+           EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
+    START_KERNEL
+    EACH_SOURCE(TAKE_SOURCE)
+    EACH_TARGET(TAKE_TARGET)
+    make_own_tile(&job, &frames, (local float*)memory);
 }
 
 #endif

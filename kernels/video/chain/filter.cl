@@ -1,146 +1,51 @@
-// Resamples a tile by filters of any length: each plane down into local memory, then across.
+// What filter_lanes.cl and filter_serial.cl share. Both resample a band of a tile by filters of any length: each layer
+// down into local memory, and then across. They give the same bytes, whatever the size of a tile, by this order of sums:
 //
-// Every sum takes its taps in order, in blocks of TAP_BLOCK, so no result depends on the shape of a tile or a group.
-// The blocks keep the rounding error of the longest filters under half a code value at 16 bits.
+// 1. A band has eight lines. Each is a row, or one of the 2^part_shift parts into which a row's taps down are cut: the
+//    parts of row r are the lines r, r + rows, ...
+// 2. Down and across alike, taps are summed in order within a block, and the blocks' sums are added in order.
+// 3. The parts are folded together, and the result is scaled by the reciprocals of the weights' sums.
 
-// Where a sum down a run of columns has got to.
-typedef struct {
-    global const uchar* row;
-    ulong pitch;
-    int available;  // The samples from `row` to the end of the source's row.
-    float8 sum;
-} Descent;
+#define BAND_LINES 8
+#define BAND_ROWS(job, grid) (BAND_LINES >> (job)->grids[grid].part_shift)
 
-INLINE void add_row(Descent* descent, float weight, bool whole) {
-    float values[RUN];
-    if (whole) {
-        load_whole(values, (global const InSample*)descent->row, RUN);
-    } else {
-        load_clamped(values, (global const InSample*)descent->row, descent->available, 0, RUN, 1);
-    }
-    descent->sum = fma((float8)(weight * WEIGHT_SCALE), vload8(0, values), descent->sum);
-    descent->row += descent->pitch;
+// The channels of all a grid's layers, and the place of one among them and among its own layer's.
+#define GRID_CHANNELS(grid) ((int)(LAYER_COMPONENTS >> 16 * (grid)) & 0xFFFF)
+#define GRID_SLOT(grid, layer, c) BITS_BELOW(GRID_CHANNELS(grid), 4 * (layer) + (c))
+#define LAYER_SLOT(grid, layer, c) BITS_BELOW(COMPONENTS(grid, layer), c)
+// The results of a band have FILTERED_COLUMNS, which the grid's channels share.
+#define SLOT_COLUMNS(grid) (FILTERED_COLUMNS / max(bit_count(GRID_CHANNELS(grid)), 1) / 8 * 8)
+
+INLINE int part_length(JOB_SPACE const Job* job, int grid, JOB_SPACE const Axis* down) {
+    return ((ALL_TAPS(down) - 1) >> job->grids[grid].part_shift) + 1;
 }
 
-// Four rows at a time, so that their loads are all under way before the first is needed.
-INLINE void add_whole_rows(Descent* descent, global const float4* weights, int stride, int count) {
-    ROLLED for (; count >= 4; count -= 4, weights += stride) {
-        const float4 four = *weights;
-        add_row(descent, four.x, true);
-        add_row(descent, four.y, true);
-        add_row(descent, four.z, true);
-        add_row(descent, four.w, true);
-    }
-    if (count == 0) return;
-    const float4 rest = *weights;
-    if (count >= 2) {
-        add_row(descent, rest.x, true);
-        add_row(descent, rest.y, true);
-    }
-    if (count != 2) add_row(descent, count == 1 ? rest.x : rest.z, true);
+// The taps across that are held at once, from `first`.
+INLINE int chunk_length(JOB_SPACE const Axis* across, int first) {
+    return ALL_TAPS(across) - first <= across->fit ? ALL_TAPS(across) - first : across->chunk;
 }
 
-INLINE float8 sum_down(Descent descent, global const float4* weights, int stride, int taps) {
-    const bool whole = descent.available >= RUN && moves_whole(descent.row, descent.pitch, RUN * sizeof(InSample));
-    float8 total = (float8)(0.0f);
-    do {
-        const int count = min(taps, TAP_BLOCK);
-        descent.sum = (float8)(0.0f);
-        if (whole) {
-            add_whole_rows(&descent, weights, stride, count);
-        } else {
-            ROLLED for (int i = 0; i < count; ++i) {
-                add_row(&descent, ((global const float*)(weights + i / 4 * stride))[i % 4], false);
-            }
-        }
-        total = fma(descent.sum, (float8)(SUM_SCALE), total);
-        weights += TAP_BLOCK / 4 * stride;
-        taps -= TAP_BLOCK;
-    } while (taps > 0);
-    return total;
+// The lowest and highest source samples that those taps of `width` columns from `left` take.
+INLINE int2 chunk_span(JOB_SPACE const Axis* across, int left, int width, int first, int count) {
+    float gap;
+    const int at_left = first_tap(across, left, &gap);
+    const int at_right = first_tap(across, left + width - 1, &gap);
+    const int skipped = first - BLUR_REACH(across);
+    return span_within_edges(across, min(at_left, at_right) + skipped, max(at_left, at_right) + skipped + count - 1);
 }
 
-// Fills `blended` with the samples from `first`, a multiple of RUN, to `end`.
-INLINE void filter_down(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile, int first,
-                        int end) {
-    JOB_SPACE const Filter* const filter = &job->grids[grid].filters[FILTER_OF(plane)];
-    const Source source = frames->sources[plane];
-    ROLLED for (int line = 0; line < TILE_ROWS; line += LINES) {
-        const int row = line + LINE;
-        if (row >= tile.height) break;
-        const int top = first_tap_of(frames, &filter->down, tile.top + row);
-        global const float4* const weights = weights_of(frames, &filter->down, tile.top + row);
-        ROLLED for (int sample = first + LANE * RUN; sample < end; sample += LANES * RUN) {
-            Descent descent;
-            descent.row = source.bytes + (uint)top * source.pitch + (uint)sample * sizeof(InSample);
-            descent.pitch = source.pitch;
-            descent.available = filter->row_pixels * IN_STEP(plane) - sample;
-            descent.sum = (float8)(0.0f);
-            const float8 sum = sum_down(descent, weights, job->grids[grid].height, filter->down.taps);
-            write_row(tile.blended, SPAN, sample - first, row, sum);
-        }
-    }
+// Leaves each row's sum in its own lane.
+INLINE float8 folded(float8 lines, int part_shift) {
+    if (part_shift > 0) lines.lo += lines.hi;
+    if (part_shift > 1) lines.s01 += lines.s23;
+    if (part_shift > 2) lines.s0 += lines.s1;
+    return lines;
 }
 
-// Of every `step`-th column of `blended` from `column`.
-INLINE float8 sum_across(local const float* blended, int column, int step, global const float4* weights, int stride,
-                         int count) {
-    float8 sum = (float8)(0.0f);
-    ROLLED do {
-        const float4 four = *weights;
-        sum = fma((float8)(four.x), read_column(blended, SPAN, column), sum);
-        if (count < 2) break;
-        sum = fma((float8)(four.y), read_column(blended, SPAN, column + step), sum);
-        if (count < 3) break;
-        sum = fma((float8)(four.z), read_column(blended, SPAN, column + 2 * step), sum);
-        if (count < 4) break;
-        sum = fma((float8)(four.w), read_column(blended, SPAN, column + 3 * step), sum);
-        column += 4 * step;
-        weights += stride;
-        count -= 4;
-    } while (count > 0);
-    return sum;
-}
-
-// Adds `count` taps from `first_tap` to `filtered`. `blended` starts at the sample `first`.
-INLINE void filter_across(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile, int first,
-                          int first_tap, int count) {
-    JOB_SPACE const Axis* const across = &job->grids[grid].filters[FILTER_OF(plane)].across;
-    const int width = job->grids[grid].width;
-    const int step = IN_STEP(plane);
-    ROLLED for (int task = (int)get_local_id(0); task < tile.width * step; task += GROUP_SIZE) {
-        const int column = (int)((uint)task / step);
-        const int sample = (int)((uint)task % step);
-        if (step > 1 && !NEEDS_CHANNEL(grid, plane + sample)) continue;
-
-        const int x = tile.left + column;
-        const int start = (first_tap_of(frames, across, x) + first_tap) * step + sample - first;
-        global const float4* const weights = weights_of(frames, across, x + (first_tap >> 2) * width);
-        float8 sum = sum_across(tile.blended, start, step, weights, width, count);
-        const int place = first_column_of(grid, plane + sample) + column;
-        if (first_tap > 0) sum += read_column(tile.filtered, FILTERED_COLUMNS, place);
-        write_column(tile.filtered, FILTERED_COLUMNS, place, sum);
-    }
-}
-
-INLINE void filter_plane(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile) {
-    JOB_SPACE const Axis* const across = &job->grids[grid].filters[FILTER_OF(plane)].across;
-    // A table's first taps only rise or only fall.
-    const int at_left = first_tap_of(frames, across, tile.left);
-    const int at_right = first_tap_of(frames, across, tile.left + tile.width - 1);
-    ROLLED for (int first_tap = 0; first_tap < across->taps; first_tap += TAP_BLOCK) {
-        const int count = min(across->taps - first_tap, TAP_BLOCK);
-        const int first = (min(at_left, at_right) + first_tap) * IN_STEP(plane) & -RUN;
-        const int end = (max(at_left, at_right) + first_tap + count) * IN_STEP(plane);
-        filter_down(job, frames, grid, plane, tile, first, end);
-        SYNCHRONISE();
-        filter_across(job, frames, grid, plane, tile, first, first_tap, count);
-        SYNCHRONISE();
-    }
-}
-
-INLINE void resample_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, Tile tile) {
-#define FILTER_PLANE(plane) \
-    if (NEEDS_PLANE(grid, plane)) filter_plane(job, frames, grid, plane, tile);
-    EACH_PLANE(FILTER_PLANE)
+// Otherwise all of the band is filled in, and need not be resampled.
+INLINE bool shows_picture(JOB_SPACE const Job* job, int grid, int left, int width, int top, int height) {
+    if (GRID_CHANNELS(grid) == 0) return false;
+    JOB_SPACE const Filter* const filter = FILTER_OF(job, grid, 0);  // The grid's first, of whichever layer.
+    return !FILLS || (left <= filter->across.last_shown && left + width > filter->across.first_shown &&
+                      top <= filter->down.last_shown && top + height > filter->down.first_shown);
 }

@@ -1,43 +1,64 @@
-// Resamples a tile by at most two taps each way. A work-item reads just the samples of its own pixel, so a picture that
-// shrinks is mostly not read at all.
+// A tile of a pass that takes at most two taps each way, with edges repeated. A work-item reads just the samples of its
+// own run, so a picture that shrinks is mostly not read at all. The sums are those of the filter method.
+//
+// Tiles lie along the output's axes. A transposed one is tall, so that the lanes of a line read few rows of the source.
 
-// Floats skip a second tap of no weight, since an infinity times 0 is NaN.
-#define SUM_OF_TWO(weights, first, second) \
-    (FLOAT_INPUT && (weights).y == 0.0f ? (first) : fma((weights).y, second, (weights).x * (first)))
+#define LOCAL_FLOATS 0
 
-INLINE void gather_pixel(JOB_SPACE const Job* job, const Frames* frames, int grid, int plane, Tile tile, int column,
-                         int row) {
-    JOB_SPACE const Filter* const filter = &job->grids[grid].filters[FILTER_OF(plane)];
-    const Source source = frames->sources[plane];
-    const int step = IN_STEP(plane);
-    const int x = tile.left + column;
-    const int y = tile.top + row;
-    const float2 across = *(global const float2*)weights_of(frames, &filter->across, x);
-    const float2 down = *(global const float2*)weights_of(frames, &filter->down, y) * WEIGHT_SCALE;
-    global const uchar* const corner = source.bytes + (uint)first_tap_of(frames, &filter->down, y) * source.pitch;
-
-    global const InSample* const upper =
-        (global const InSample*)corner + (uint)(first_tap_of(frames, &filter->across, x) * step);
-    global const InSample* const lower = upper + (filter->down.taps > 1 ? source.pitch / sizeof(InSample) : 0);
-    const uint beside = filter->across.taps > 1 ? step : 0;
-    UNROLLED for (int s = 0; s < step; ++s) {
-        if (!NEEDS_CHANNEL(grid, plane + s)) continue;
-        const float left = SUM_OF_TWO(down, sample_value(upper[s]), sample_value(lower[s]));
-        const float right = SUM_OF_TWO(down, sample_value((upper + beside)[s]), sample_value((lower + beside)[s]));
-        const int place = first_column_of(grid, plane + s) + column;
-        tile.filtered[AT(place, row, FILTERED_COLUMNS)] = SUM_OF_TWO(across, left, right) * SUM_SCALE;
+// The two samples that each lane takes along an axis, and the weight of the second. The run lies along it, or across.
+INLINE void two_taps(JOB_SPACE const Axis* axis, int sample, bool is_along, int16* taps, float16* weight) {
+    int firsts[MOST_LANES];
+    float gaps[MOST_LANES];
+    UNROLLED for (int i = 0; i < MOST_LANES; ++i) {
+        firsts[i] = first_tap(axis, sample + (is_along ? i % RUN_LENGTH : 0), gaps + i);
     }
+    UNROLLED for (int tap = 0; tap < 2; ++tap) {
+        taps[tap] = min(max(vload16(0, firsts) + tap, axis->lowest), axis->highest);
+    }
+    *weight = 1.0f - vload16(0, gaps);
 }
 
-INLINE void resample_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, Tile tile) {
-    ROLLED for (int line = 0; line < TILE_ROWS; line += LINES) {
-        const int row = line + LINE;
-        if (row >= tile.height) break;
-        ROLLED for (int column = LANE; column < tile.width; column += LANES) {
-#define GATHER_PLANE(plane) \
-    if (NEEDS_PLANE(grid, plane)) gather_pixel(job, frames, grid, plane, tile, column, row);
-            EACH_PLANE(GATHER_PLANE)
-        }
+INLINE void gather_layer(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, Run* run) {
+    JOB_SPACE const Filter* const filter = FILTER_OF(job, grid, layer);
+    int16 columns[2];
+    int16 rows[2];
+    float16 right;
+    float16 lower;
+    two_taps(&filter->across, TRANSPOSES ? run->row : run->column, !TRANSPOSES, columns, &right);
+    two_taps(&filter->down, TRANSPOSES ? run->column : run->row, TRANSPOSES, rows, &lower);
+
+    const bool is_one_across = TAKES_ONE_ACROSS(grid, layer);
+    const bool is_one_down = TAKES_ONE_DOWN(grid, layer);
+    float16 sums[2][MOST_CHANNELS] = {NO_SUMS, NO_SUMS};
+#define ADD_TAP(x, y, weight)                                                                                   \
+    add_layer(job, frames, grid, layer, columns[x], SOURCE_ROW(job, filter, rows[y]), RUN_LENGTH, SCATTERED, \
+              (weight) * WEIGHT_SCALE, sums[x]);
+    ADD_TAP(0, 0, is_one_down ? (float16)(1.0f) : 1.0f - lower)
+    if (!is_one_down) ADD_TAP(0, 1, lower)
+    if (!is_one_across) ADD_TAP(1, 0, is_one_down ? (float16)(1.0f) : 1.0f - lower)
+    if (!is_one_across && !is_one_down) ADD_TAP(1, 1, lower)
+
+    float8 channels[MOST_CHANNELS];
+    UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
+        const float8 left = sums[0][c].lo;
+        channels[c] = (is_one_across ? left : fma(right.lo, sums[1][c].lo, (1.0f - right.lo) * left)) * SUM_SCALE;
     }
-    SYNCHRONISE();
+    take_layer(run, grid, layer, channels);
+}
+
+INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top, local float* memory) {
+    JOB_SPACE const Grid* const own = &job->grids[grid];
+    const int items_across = TILE_WIDTH / RUN_LENGTH;
+    const int column = left + (int)((uint)ITEM % items_across) * RUN_LENGTH;
+    const int row = top + (int)((uint)ITEM / items_across);
+    const int count = min(RUN_LENGTH, (TRANSPOSES ? own->height : own->width) - column);
+    if (count <= 0 || row >= (TRANSPOSES ? own->width : own->height)) return;
+
+    Run run;
+    start_run(&run, grid, column, row, RUN_LENGTH, count);
+#define GATHER_LAYER(layer) \
+    if (IS_USED(grid, layer)) gather_layer(job, frames, grid, layer, &run);
+    EACH_LAYER(GATHER_LAYER)
+    compute(job, frames, &run);
+    store_run(job, frames, &run, grid, RUN_LENGTH);
 }

@@ -1,69 +1,88 @@
-// What one kernel of a Chain is told: constants for its structure, and a Job for a frame's size and colour.
-// src/video/chain/job.hpp has the same structs.
+// What one kernel of a Chain is told: macros for its structure, from the emitter, and a Job for one picture's sizes,
+// places and colour. src/video/chain/job.hpp has the same structs.
 //
-// A channel is a component in the order of memory, so the last plane holds all that have no plane of their own. The
-// output has one grid of samples, or two with subsampled chroma. Until a run is stored, x and y are the source's axes.
+// The output has one grid of samples, or two with subsampled chroma. A layer is the source's components that lie on one
+// grid: 0 has all but subsampled chroma, and 1 has that. Layers 2 and 3 are the same of the second source. Until a run
+// is stored, "across" and "down" are the source's axes.
 
-// Arguments that choose a plane or a grid are constants, and private arrays are registers, once these have done their
-// work.
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
-
-// The neighbouring samples that a work-item takes at a time.
-#define RUN 8
 #define MOST_CHANNELS 4
+#define ALPHA 3
 
-// How an axis of `count` samples is resampled. The tables have `int[count]` at `first_taps`, and
-// `float4[ceil(taps / 4)][count]` at `weights`.
+// The values of Shape and of Edges.
+#define NEAREST_SHAPE 0
+#define TRIANGLE_SHAPE 1
+#define CATMULL_ROM_SHAPE 2
+#define SHARP_CUBIC_SHAPE 3
+#define LANCZOS_SHAPE 4
+#define BOX_SHAPE 5
+#define MIRRORED_EDGES 0
+#define REPEATED_EDGES 1
+#define IGNORED_EDGES 2
+
+#define FRACTION_BITS 40
+
+// How a grid's samples along one axis are made from a layer's.
 typedef struct {
-    int first_taps;
-    int weights;
+    // Where the filter starts for the first shown sample, and how far it moves for each; in source samples, with
+    // FRACTION_BITS.
+    long origin;
+    long step;
+    float reach;  // From the filter's middle to its end, in source samples.
+    float unit;   // What takes a distance into the shape's own measure; for a box, its width.
     int taps;
+    // The source samples that may be read.
+    int lowest;
+    int highest;
+    // The grid's samples that are not filled in later.
+    int first_shown;
+    int last_shown;
+    // The taps that are summed at a time; and that are held at a time, across, unless `fit` holds all that are left.
+    short block;
+    short chunk;
+    short fit;
+    char shape;
+    char edges;
+    // A blur comes before the filter, which then sees its results from `blurred_lowest` to `blurred_highest`.
+    int blur_reach;
+    float blur_exponent;  // Of 2, for a distance of one sample.
+    int blurred_lowest;
+    int blurred_highest;
 } Axis;
 
-// From the source's luma or chroma to one grid.
+// From one layer to one grid.
 typedef struct {
     Axis across;
     Axis down;
-    int row_pixels;
-    // For runs.cl, which has no table across. blur.cl has half its bell here: across in one Filter, down in the other.
-    int first_pixel;
-    int kept_pixels;
-    float repeating_weights[12];
+    int row_samples;  // Of each component, in a whole row of the source.
+    int first_row;    // Of the field that is read.
+#if METHOD == RUNS_METHOD || METHOD == BLUR_METHOD
+    // Those methods have weights that repeat. See their files.
+    int first_sample;
+    float weights[15];
+#endif
 } Filter;
 
 typedef struct {
     int width;
     int height;
     int tile_width;
+    int tile_height;
     int tile_rows;
-    // The part that is not a letterbox's bars.
-    int left;
-    int top;
-    int right;
-    int bottom;
-    Filter filters[2];
+    int part_shift;  // A sum down is made in 2^part_shift parts.
 } Grid;
 
 typedef struct {
-    float rows[MOST_CHANNELS][MOST_CHANNELS + 1];
-} Affine;
-
-typedef struct {
     Grid grids[2];
-    Affine colour;
-    float fill[MOST_CHANNELS];
-    float lowest[MOST_CHANNELS];
-    float highest[MOST_CHANNELS];
+    int source_width;
+    int source_height;
+    // 2 for a field, which has every other row.
+    int source_row_step;
+    int target_row_step;
+    int first_target_row;
+    float least_alpha;
+    Filter filters[FILTER_COUNT];
+    float numbers[NUMBER_COUNT];
 } Job;
-
-// One for each operator follows the Job at the start of the tables.
-typedef struct {
-    float position[2][2][3];  // For each grid, an affine map of a sample's column and row.
-    float frame_size[2];
-    Affine colour;
-} MapStep;
 
 #if BATCH
 #define JOB_SPACE global
@@ -71,45 +90,57 @@ typedef struct {
 #define JOB_SPACE private
 #endif
 
-typedef struct {
-    global const uchar* bytes;
-    ulong pitch;
-} Source;
+// The numbers of one step on pixels.
+#define NUMBERS JOB_SPACE const float*
 
 typedef struct {
-    global uchar* bytes;
-    ulong pitch;
-} Target;
-
-typedef struct {
-    global const int* tables;
-    Source sources[3];
-    Target targets[3];
+    global const uchar* sources[MOST_CHANNELS];
+    ulong source_pitches[MOST_CHANNELS];
+    global uchar* targets[MOST_CHANNELS];
+    ulong target_pitches[MOST_CHANNELS];
+    // For the steps on pixels.
+    global const float* tables[TABLE_COUNT + 1];
+    Context context;
 } Frames;
 
-// The samples of one pixel in a plane.
-#define IN_STEP(plane) ((plane) == IN_PLANES - 1 ? IN_CHANNELS - (plane) : 1)
-#define OUT_STEP(plane) ((plane) == OUT_PLANES - 1 ? OUT_CHANNELS - (plane) : 1)
-#define FILTER_OF(plane) ((plane) > 0 && IN_SHIFT_X > 0 ? 1 : 0)
-#define GRID_OF(plane) ((plane) > 0 && OUT_SHIFT_X > 0 ? 1 : 0)
+// The emitter packs a small table into one number, a hexadecimal digit for each entry.
+#define DIGIT(digits, index) ((digits) >> 4 * (index) & 15)
 
-// The source's channels that a grid needs, a bit each.
-#define NEEDS(grid) ((grid) == 0 ? FIRST_GRID_NEEDS : SECOND_GRID_NEEDS)
-#define NEEDS_CHANNEL(grid, channel) ((NEEDS(grid) >> (channel) & 1) != 0)
-#define NEEDS_PLANE(grid, plane) ((plane) < IN_PLANES && (NEEDS(grid) >> (plane) & ((1 << IN_STEP(plane)) - 1)) != 0)
+#define IN_PLANE(c) DIGIT(IN_PLANES, c)
+#define IN_OFFSET(c) DIGIT(IN_OFFSETS, c)
+#define IN_STEP(c) DIGIT(IN_STEPS, c)
+#define OUT_PLANE(c) DIGIT(OUT_PLANES, c)
+#define OUT_OFFSET(c) DIGIT(OUT_OFFSETS, c)
+#define OUT_STEP(c) DIGIT(OUT_STEPS, c)
 
-// A group's work-items lie in LINES lines of LANES, and a line takes a row of a tile at a time.
+#define IS_CHROMA(c) ((c) == 1 || (c) == 2)
+#define GRID_OF(c) (OUT_SHIFT_X > 0 && IS_CHROMA(c) ? 1 : 0)
+
+// A bit for each component that a grid takes from a layer. In a weighed layer, the others are weighed by alpha.
+#define COMPONENTS(grid, layer) ((int)DIGIT(LAYER_COMPONENTS, 4 * (grid) + (layer)))
+#define HAS_COMPONENT(grid, layer, c) ((COMPONENTS(grid, layer) >> (c) & 1) != 0)
+#define IS_AMONG(layers, grid, layer) (((layers) >> (4 * (grid) + (layer)) & 1) != 0)
+#define IS_USED(grid, layer) IS_AMONG(USED_LAYERS, grid, layer)
+#define IS_WEIGHED(grid, layer) IS_AMONG(WEIGHED_LAYERS, grid, layer)
+#define TAKES_ONE_ACROSS(grid, layer) IS_AMONG(ONE_TAP_ACROSS, grid, layer)
+#define TAKES_ONE_DOWN(grid, layer) IS_AMONG(ONE_TAP_DOWN, grid, layer)
+
+// Of sixteen bits. Unlike `popcount`, every compiler makes a constant of it.
+INLINE int bit_count(int bits) {
+    const int pairs = (bits & 0x5555) + (bits >> 1 & 0x5555);
+    return ((pairs & 0x3333) + (pairs >> 2 & 0x3333)) * 0x1111 >> 12 & 15;
+}
+
+#define BITS_BELOW(bits, index) bit_count((int)((bits) & ((1 << (index)) - 1)))
+#define CHANNEL_COUNT(grid, layer) bit_count(COMPONENTS(grid, layer))
+#define FILTER_OF(job, grid, layer) (&(job)->filters[BITS_BELOW(USED_LAYERS, 4 * (grid) + (layer))])
+
+// A group's work-items lie in LINES lines of LANES.
 #define GROUP_SIZE (LANES * LINES)
-#define LANE ((int)((uint)get_local_id(0) % LANES))
-#define LINE ((int)((uint)get_local_id(0) / LANES))
+#define ITEM ((int)get_local_id(0))
+#define LANE ((int)((uint)ITEM % LANES))
+#define LINE ((int)((uint)ITEM / LANES))
 
-// In place of a loop, within which other loops would not unroll: their counts would not yet be constants.
-#define EACH_PLANE(M) M(0) M(1) M(2)
-
-INLINE int first_tap_of(const Frames* frames, JOB_SPACE const Axis* axis, int sample) {
-    return frames->tables[axis->first_taps + sample];
-}
-
-INLINE global const float4* weights_of(const Frames* frames, JOB_SPACE const Axis* axis, int sample) {
-    return (global const float4*)frames->tables + (axis->weights + sample);
-}
+// In place of a loop, within which other loops would not unroll: their counts would not yet be constants. The emitter
+// has an EACH_LAYER like it.
+#define EACH_CHANNEL(M) M(0) M(1) M(2) M(3)

@@ -6,46 +6,33 @@
 
 #include "cell_places.cl"
 
-#if SAMPLE_BYTES == 1
-typedef uchar4 Four;
-typedef uchar8 Eight;
-#else
-typedef ushort4 Four;
-typedef ushort8 Eight;
-#endif
+typedef SAMPLES(4) Four;
 
-INLINE int mirrored(int i, int size) {
+INLINE int16 mirrored(int16 i, int size) {
     return clamp(i < 0 ? -1 - i : i >= size ? 2 * size - 1 - i : i, 0, size - 1);
 }
 
 // A ring's rows are aligned.
-INLINE Run load_cell(global const uchar* plane, ulong pitch, Component component, int x, int y) {
+INLINE uint16 load_cell(global const uchar* plane, ulong pitch, Component component, int x, int y) {
     const int step = component.step;
     if (x >= 0 && x + 4 <= component.width && y >= 0 && y + 4 <= component.height) {
         global const uchar* first = plane + y * pitch + x * step * SAMPLE_BYTES;
-#define CELL_ROW(Row, i) (*(global const Row*)(first + i * pitch))
-        if (step == 1) return (Run)(CELL_ROW(Four, 0), CELL_ROW(Four, 1), CELL_ROW(Four, 2), CELL_ROW(Four, 3));
-        if (step == 2) {
-            const Run upper = (Run)(CELL_ROW(Eight, 0), CELL_ROW(Eight, 1));
-            const Run lower = (Run)(CELL_ROW(Eight, 2), CELL_ROW(Eight, 3));
-            return component.offset == 0 ? (Run)(upper.even, lower.even) : (Run)(upper.odd, lower.odd);
-        }
+#define CELL_ROW(i, offset, step) load_whole((global const Sample*)(first + i * pitch), offset, step, 4, WIDEST_ACCESS).s0123
+#define CELL(offset, step) \
+    (uint16)(CELL_ROW(0, offset, step), CELL_ROW(1, offset, step), CELL_ROW(2, offset, step), CELL_ROW(3, offset, step))
+        if (step == 1) return CELL(0, 1);
+        if (step == 2) return component.offset == 0 ? CELL(0, 2) : CELL(1, 2);
     }
-    Sample samples[16];
-    UNROLL_ON_GPU
-    for (int i = 0; i < 16; ++i) {
-        global const Sample* row = (global const Sample*)(plane + mirrored(y + i / 4, component.height) * pitch);
-        samples[i] = row[component.offset + mirrored(x + i % 4, component.width) * step];
-    }
-    return vload16(0, samples);
+    return load_scattered(plane, pitch, component.offset, step, mirrored(x + (LANE_NUMBERS & 3), component.width),
+                          mirrored(y + (LANE_NUMBERS >> 2), component.height), 16);
 }
 
 kernel void gather(WINDOW(in), int offset, Components components, Stack stack, global ushort16* restrict cells) {
     FOR_EACH_PLACE(place, stack) {
         const Component component = OF_PART(components.at, place.part);
-        const Run cell = load_cell(WINDOW_FRAME(in, offset) + OF_PLANE(in, component.plane), PITCH(in, component.plane),
-                                   component, 4 * place.x - 4, 4 * place.y - 4);
-        const int16 values = min(convert_int16(cell) >> SHIFT(components.shift), (int16)((1 << components.bits) - 1));
+        const uint16 cell = load_cell(WINDOW_FRAME(in, offset) + WINDOW_ROW(in, component.plane, components.first_row),
+                                      PITCH(in, component.plane) * components.row_step, component, 4 * place.x - 4, 4 * place.y - 4);
+        const int16 values = min(as_int16(cell) >> SHIFT(components.shift), (int16)((1 << components.bits) - 1));
         cells[cell_index(stack, place)] = convert_ushort16(values << (16 - components.bits));
     }
 }
@@ -84,7 +71,7 @@ kernel void scatter(FRAME(out), Components components, Stack stack, global const
         const int16 values =
             min(max((fine + (1 << dropped >> 1)) >> dropped, (int16)0), (int16)((1 << components.bits) - 1));
         const Component component = OF_PART(components.at, place.part);
-        store_cell(to_run(values << SHIFT(components.shift)), OF_PLANE(out, component.plane),
-                   PITCH(out, component.plane), component, 4 * place.x - 4, 4 * place.y - 4);
+        store_cell(to_run(values << SHIFT(components.shift)), ROW(out, component.plane, components.first_row),
+                   PITCH(out, component.plane) * components.row_step, component, 4 * place.x - 4, 4 * place.y - 4);
     }
 }

@@ -1,4 +1,5 @@
 // The denoiser, on the cells of cells.cl. It is all integer arithmetic, so every device gives the same bytes.
+#define SAMPLE_BYTES 2
 #include "frames.cl"
 
 #include "cell_places.cl"

@@ -1,26 +1,28 @@
 // How frames reach these kernels. The host's side is frame_arguments.hpp.
 #include <rondo/frame_window.cl>
 
+#include "video/pixels.cl"
+
 // Oclgrind cannot run a function that returns a struct once it is inlined.
 #if defined(RONDO_CPU) || defined(RONDO_NVIDIA)
-#define INLINE static inline __attribute__((always_inline))
+#define RETURNS_STRUCT INLINE
 #else
-#define INLINE static inline
+#define RETURNS_STRUCT static inline
 #endif
 
-#define FRAME_OF(Byte, name)                                                                                         \
-    global Byte *name##_0, ulong name##_pitch_0, global Byte *name##_1, ulong name##_pitch_1, global Byte *name##_2, \
-        ulong name##_pitch_2
+#define FRAME_OF(Byte, name) \
+    global Byte *name##_0, global Byte *name##_1, global Byte *name##_2, global Byte *name##_3, ulong4 name##_pitches
 #define FRAME(name) FRAME_OF(uchar, name)
 #define CONST_FRAME(name) FRAME_OF(const uchar, name)
-#define WINDOW(name)                                                                                            \
-    global const uchar *restrict name##_frames, RondoWindowIndex name##_index, ulong name##_0, ulong name##_pitch_0, \
-        ulong name##_1, ulong name##_pitch_1, ulong name##_2, ulong name##_pitch_2
+#define WINDOW(name) \
+    global const uchar *restrict name##_frames, RondoWindowIndex name##_index, ulong4 name##_offsets, ulong4 name##_pitches
 
-#define OF_PLANE(name, plane) ((plane) == 0 ? name##_0 : (plane) == 1 ? name##_1 : name##_2)
-#define PITCH(name, plane) OF_PLANE(name##_pitch, plane)
+#define ONE_OF(plane, a, b, c, d) ((plane) == 0 ? (a) : (plane) == 1 ? (b) : (plane) == 2 ? (c) : (d))
+#define LANE_OF(vector, plane) ONE_OF(plane, vector.s0, vector.s1, vector.s2, vector.s3)
+#define PITCH(name, plane) LANE_OF(name##_pitches, plane)
 // A frame's row, as a pointer; a window's, as bytes from the start of any of its frames.
-#define ROW(name, plane, y) (OF_PLANE(name, plane) + (y)*PITCH(name, plane))
+#define ROW(name, plane, y) (ONE_OF(plane, name##_0, name##_1, name##_2, name##_3) + (y)*PITCH(name, plane))
+#define WINDOW_ROW(name, plane, y) (LANE_OF(name##_offsets, plane) + (y)*PITCH(name, plane))
 #define WINDOW_FRAME(name, offset) (name##_frames + rondo_window_offset(name##_index, offset))
 
 typedef struct {
@@ -36,6 +38,9 @@ typedef struct {
     int count;
     int bits;
     int shift;  // the unused bits below a value
+    // The components have every `row_step`th row from `first_row`: all, or one field's.
+    int first_row;
+    int row_step;
 } Components;
 
 // Planes or components, one below the other in the range.
@@ -48,7 +53,7 @@ typedef struct {
 } Stack;
 
 // A run-time index would move a kernel's argument from registers to memory.
-#define OF_PART(array, part) ((part) == 0 ? array[0] : (part) == 1 ? array[1] : (part) == 2 ? array[2] : array[3])
+#define OF_PART(array, part) ONE_OF(part, array[0], array[1], array[2], array[3])
 
 typedef struct {
     int part;
@@ -59,7 +64,7 @@ typedef struct {
 } Place;
 
 // Where a work-item lies in a stack. Below the stack, the width is 0.
-INLINE Place place_in(Stack stack) {
+RETURNS_STRUCT Place place_in(Stack stack) {
     const int row = get_global_id(1);
     Place place;
     place.part = (row >= stack.ends[0]) + (row >= stack.ends[1]) + (row >= stack.ends[2]);

@@ -54,6 +54,8 @@ INLINE ulong component_sum(Sum16 lanes, int plane, int first, Component componen
         if (phase == 1) return lanes.s1 + lanes.s4 + lanes.s7 + lanes.sa + lanes.sd;
         return lanes.s2 + lanes.s5 + lanes.s8 + lanes.sb + lanes.se;
     }
+    // Where luma and chroma share a plane, an odd width has a luma too many.
+    if (component.step == 2) lanes *= to_sums(-(first + LANE_NUMBERS < 2 * component.width));
     const Sum4 four = lanes.lo.lo + lanes.lo.hi + lanes.hi.lo + lanes.hi.hi;
     const int offset = component.offset;
     if (component.step == 4) return offset == 0 ? four.x : offset == 1 ? four.y : offset == 2 ? four.z : four.w;
@@ -69,14 +71,15 @@ kernel void squared_errors(global uint* totals, Stack items, Components componen
     if (place.x < place.width) {
         const Component plane = OF_PART(components.at, place.part);
         const int first = place.x * RUN;
-        const int left = plane.width * plane.step - first;
+        const Component second = components.at[1];
+        const int left = max(plane.width * plane.step, second.plane == place.part ? second.width * second.step : 0) - first;
         const int shift = SHIFT(components.shift);
         const int end = min((place.y + 1) * ROWS, plane.height);
         Sum16 lanes = 0;
         for (int y = place.y * ROWS; y < end; ++y) {
-            const Run from_a = load_run((global const Sample*)ROW(a, place.part, y) + first, 1, left);
-            const Run from_b = load_run((global const Sample*)ROW(b, place.part, y) + first, 1, left);
-            const uint16 error = (convert_uint16(from_a) >> shift) - (convert_uint16(from_b) >> shift);
+            const uint16 from_a = load_run((global const Sample*)ROW(a, place.part, y) + first, 0, 1, left);
+            const uint16 from_b = load_run((global const Sample*)ROW(b, place.part, y) + first, 0, 1, left);
+            const uint16 error = (from_a >> shift) - (from_b >> shift);
             lanes += to_sums(error * error);
         }
         sums = (ulong4)(component_sum(lanes, place.part, first, components.at[0]),
@@ -100,7 +103,7 @@ INLINE Sum4 fours(Sum16 lanes) {
 }
 
 // Those of four blocks of 4x4 samples.
-INLINE Moments block_moments(global const uchar* a, ulong a_pitch, global const uchar* b, ulong b_pitch,
+RETURNS_STRUCT Moments block_moments(global const uchar* a, ulong a_pitch, global const uchar* b, ulong b_pitch,
                              Component component, int x, int shift) {
     uint16 sum_a = 0;
     uint16 sum_b = 0;
@@ -108,8 +111,8 @@ INLINE Moments block_moments(global const uchar* a, ulong a_pitch, global const 
     Sum16 products = 0;
 #pragma unroll 2
     for (int y = 0; y < 4; ++y) {
-        const uint16 from_a = convert_uint16(load_component(a + y * a_pitch, component, x)) >> shift;
-        const uint16 from_b = convert_uint16(load_component(b + y * b_pitch, component, x)) >> shift;
+        const uint16 from_a = load_component(a + y * a_pitch, component, x) >> shift;
+        const uint16 from_b = load_component(b + y * b_pitch, component, x) >> shift;
         sum_a += from_a;
         sum_b += from_b;
         squares += to_sums(from_a * from_a) + to_sums(from_b * from_b);
@@ -179,9 +182,9 @@ kernel void count_values(CONST_FRAME(in), Component component, int bin_shift, gl
 
     for (int y = get_global_id(1); y < component.height; y += get_global_size(1)) {
         for (int x = get_global_id(0) * RUN; x < component.width; x += get_global_size(0) * RUN) {
-            const Run run = load_component(ROW(in, component.plane, y), component, x);
+            const uint16 run = load_component(ROW(in, component.plane, y), component, x);
             uint found[RUN];
-            vstore16(min(convert_uint16(run) >> bin_shift, (uint16)(bins - 1)), 0, found);
+            vstore16(min(run >> bin_shift, (uint16)(bins - 1)), 0, found);
 #pragma unroll
             for (int i = 0; i < RUN; ++i) {
                 if (x + i >= component.width) break;

@@ -5,7 +5,8 @@
 
 // A ring's rows are aligned and padded to whole runs.
 #define WINDOW_RUN(window, offset, place) \
-    ((global const Run*)(WINDOW_FRAME(window, offset) + ROW(window, place.part, place.y)))[place.x]
+    to_run(load_whole((global const Sample*)(WINDOW_FRAME(window, offset) + WINDOW_ROW(window, place.part, place.y)) + place.x * RUN, \
+                      0, 1, RUN, WIDEST_ACCESS))
 #define RUN_START(Samples, frame, place) ((global Samples*)ROW(frame, place.part, place.y) + place.x * RUN)
 // The stack's widths count samples, and a place's `x` counts runs.
 #define SAMPLES_LEFT(place) (place.width - place.x * RUN)
@@ -123,8 +124,8 @@ kernel void median(FRAME(out), Stack planes, int shift, WINDOW(in), int first, i
 kernel void difference(FRAME(out), Stack planes, int shift, CONST_FRAME(a), CONST_FRAME(b)) {
     FOR_EACH_RUN(place, planes) {
         const int left = SAMPLES_LEFT(place);
-        const Run from_a = load_run(RUN_START(const Sample, a, place), 1, left);
-        const Run from_b = load_run(RUN_START(const Sample, b, place), 1, left);
+        const Run from_a = to_run(load_run(RUN_START(const Sample, a, place), 0, 1, left));
+        const Run from_b = to_run(load_run(RUN_START(const Sample, b, place), 0, 1, left));
         store_run(distance_of(from_a, from_b, shift), RUN_START(Sample, out, place), left);
     }
 }

@@ -59,13 +59,14 @@ kernel void shrink(WINDOW(in), Components components, global short* restrict thu
     int sum = 0;
     int chessboard = 0;
     for (int j = 0; j < down.count; ++j) {
-        global const Sample* samples =
-            (global const Sample*)(frame + ROW(in, component.plane, down.first + j * down.step)) + component.offset;
+        uint samples[MOST_LANES];
+        vstore16(load_scattered(frame + WINDOW_ROW(in, component.plane, down.first + j * down.step), 0, component.offset,
+                                component.step, across.first + min(LANE_NUMBERS, across.count - 1) * across.step, (int16)(0), TAPS),
+                 0, samples);
         chessboard = -chessboard;
 #pragma unroll
         for (int i = 0; i < TAPS; ++i) {
-            const int at = (across.first + i * across.step) * component.step;
-            const int value = i < across.count ? samples[at] >> components.shift : 0;
+            const int value = i < across.count ? samples[i] >> components.shift : 0;
             sum += value;
             chessboard += i % 2 == 0 ? value : -value;
         }

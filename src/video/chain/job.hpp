@@ -1,79 +1,90 @@
 #pragma once
 
-// The structs of kernels/video/chain/job.cl and chain.cl, which say what their members mean, and the kernels' limits.
+// What a kernel is told of one picture. The structs are those of kernels/video/chain/job.cl, which says what their
+// members mean.
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
-#include "video/kernel_planes.hpp"
+#include "video/chain/structure.hpp"
 
 namespace rondo::video::fusion {
 
-inline constexpr std::size_t most_channels = 4;
-inline constexpr std::size_t run_length = 8;
-inline constexpr std::size_t tile_rows = 8;
-inline constexpr std::size_t widest_tile = 256;
-/// The columns of a tile's local memory: of source samples, and of resampled ones.
-inline constexpr std::size_t span_columns = 512;
-inline constexpr std::size_t filtered_columns = 384;
-/// The taps that are summed at a time. One pixel's fit the span, in any format and at any alignment.
-inline constexpr std::size_t tap_block = 120;
-static_assert(tap_block * most_channels + run_length <= span_columns);
+inline constexpr int fraction_bits = 40;
 
 struct AxisJob {
-    std::int32_t first_taps = 0;
-    std::int32_t weights = 0;
+    std::int64_t origin = 0;
+    std::int64_t step = 0;
+    float reach = 0;
+    float unit = 0;
     std::int32_t taps = 0;
+    std::int32_t lowest = 0;
+    std::int32_t highest = 0;
+    std::int32_t first_shown = 0;
+    std::int32_t last_shown = 0;
+    std::int16_t block = 0;
+    std::int16_t chunk = 0;
+    std::int16_t fit = 0;
+    Shape shape{};
+    ResizeEdges edges{};
+    std::int32_t blur_reach = 0;
+    float blur_exponent = 0;
+    std::int32_t blurred_lowest = 0;
+    std::int32_t blurred_highest = 0;
+
+    std::size_t all_taps() const { return static_cast<std::size_t>(taps + 2 * blur_reach); }
+    /// Source samples for each of the grid's.
+    double stride() const;
 };
 
 struct FilterJob {
     AxisJob across;
     AxisJob down;
-    std::int32_t row_pixels = 0;
-    std::int32_t first_pixel = 0;
-    std::int32_t kept_pixels = 0;
-    std::array<float, 12> repeating_weights{};
+    std::int32_t row_samples = 0;
+    std::int32_t first_row = 0;
+};
+
+/// Follows a FilterJob for the methods that have them.
+struct RepeatingWeights {
+    std::int32_t first_sample = 0;
+    std::array<float, 15> weights{};
 };
 
 struct GridJob {
     std::int32_t width = 0;
     std::int32_t height = 0;
     std::int32_t tile_width = 0;
+    std::int32_t tile_height = 0;
     std::int32_t tile_rows = 0;
-    std::int32_t left = 0;
-    std::int32_t top = 0;
-    std::int32_t right = 0;
-    std::int32_t bottom = 0;
-    std::array<FilterJob, 2> filters;
+    std::int32_t part_shift = 0;
 };
 
-using AffineJob = std::array<std::array<float, most_channels + 1>, most_channels>;
+/// The start of a Job. Its filters and numbers follow.
+struct JobHead {
+    std::array<GridJob, 2> grids;
+    std::int32_t source_width = 0;
+    std::int32_t source_height = 0;
+    std::int32_t source_row_step = 1;
+    std::int32_t target_row_step = 1;
+    std::int32_t first_target_row = 0;
+    float least_alpha = 0;
+};
 
 struct Job {
-    std::array<GridJob, 2> grids;
-    AffineJob colour{};
-    std::array<float, most_channels> fill{};
-    std::array<float, most_channels> lowest{};
-    std::array<float, most_channels> highest{};
+    std::vector<std::byte> bytes;
+    std::size_t tiles_across = 0;
+    std::size_t tiles_down = 0;
 };
 
-struct MapJob {
-    std::array<std::array<std::array<float, 3>, 2>, 2> position{};
-    std::array<float, 2> frame_size{};
-    AffineJob colour{};
-};
+/// One, or one for each field of an interlaced target.
+std::vector<Job> jobs_for(const Pass& pass, const Structure& structure, std::size_t compute_units);
 
-struct Place {
-    std::int64_t offset;
-    std::uint64_t pitch;
-    std::int64_t slot;
-};
-
-struct Entry {
-    Place tables;
-    std::array<Place, kernel_planes> sources;
-    std::array<Place, kernel_planes> targets;
-};
+// The layout, which a kernel is compiled for.
+std::size_t number_count(const PixelStep& step);
+std::size_t number_count(const Pass& pass);
+std::size_t filter_count(const Structure& structure);
+std::size_t job_bytes(const Pass& pass, const Structure& structure);
 
 }  // namespace rondo::video::fusion

@@ -5,14 +5,13 @@
 #include <memory>
 #include <span>
 
-#include "video/chain/state.hpp"
+#include "video/chain/plan.hpp"
+#include "video/chain/stage.hpp"
 
 namespace rondo::video::fusion {
 
-using Parameters = std::span<const detail::OpParameter>;
-
-void launch_frame(const Queue& queue, DeviceCache& cache, Parameters parameters, const Plan& plan,
-                  const ConstDeviceFrame& input, const DeviceFrame& output);
+void launch_frame(const Queue& queue, Parameters parameters, const Plan& plan, const ConstDeviceFrame& input,
+                  const DeviceFrame& output);
 
 struct BatchFrame {
     std::shared_ptr<const Plan> plan;
@@ -20,7 +19,7 @@ struct BatchFrame {
     DeviceFrame output;
 };
 
-/// There is at least one frame, and no output is empty.
-void launch_batch(const Queue& queue, DeviceCache& cache, Parameters parameters, std::span<const BatchFrame> frames);
+/// No output is empty. Frames that need the same kernels share their launches.
+void launch_batch(const Queue& queue, Parameters parameters, std::span<const BatchFrame> frames);
 
 }  // namespace rondo::video::fusion

@@ -1,35 +1,34 @@
 #pragma once
 
-// What a chain's kernels need for frames of one size and colour.
+// All that running a chain takes, for one device and one format of input. Making it allocates no device memory and
+// waits for nothing, once the device has the kernels and tables.
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
 #include <vector>
 
-#include "rondo/queue.hpp"
-#include "video/chain/structure.hpp"
+#include "video/chain/emitter.hpp"
+#include "video/chain/job.hpp"
+#include "video/chain/lowering.hpp"
 
 namespace rondo::video::fusion {
 
 struct PassPlan {
-    FrameFormat result;
-    Argument job;
-    /// The Job again, a MapJob for each operator, and the taps.
-    Buffer<std::int32_t> tables;
-    std::size_t tiles_across;
-    std::size_t tiles_down;
+    PassKernel compiled;
+    Surface target;
+    std::vector<Job> jobs;
+    /// The same as arguments, for a kernel that takes one.
+    std::vector<Argument> job_arguments;
+    std::vector<Argument> tables;
+    /// Its operators' part of the chain's parameters.
+    std::size_t first_parameter = 0;
+    std::size_t parameter_count = 0;
 };
 
 struct Plan {
     FrameFormat output;
     /// None if the output is empty.
     std::vector<PassPlan> passes;
-
-    std::size_t table_bytes() const;
 };
 
-/// Uploads the tables through `queue`, and waits for that.
-Plan make_plan(const Queue& queue, std::span<const Structure> structures, const Shape& shape, const FrameFormat& input);
+Plan make_plan(const Device& device, const Lowering& lowered, const Tuning& tuning, Launch launch);
 
 }  // namespace rondo::video::fusion

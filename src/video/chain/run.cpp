@@ -7,6 +7,7 @@
 #include "library/checks.hpp"
 #include "rondo/video/chain.hpp"
 #include "video/chain/launches.hpp"
+#include "video/chain/state.hpp"
 #include "video/format_checks.hpp"
 #include "video/overlap.hpp"
 
@@ -36,25 +37,20 @@ void check_output(fusion::Parameters parameters, const FrameFormat& input, const
 }
 
 /// With no outputs yet.
-Batch plan_batch(const Queue& queue, fusion::DeviceCache& cache, FrameList inputs) {
+Batch plan_batch(const Queue& queue, detail::ChainState& state, FrameList inputs) {
     Batch batch;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         ConstDeviceFrame input = inputs[i];
-        if (i > 0 && input.format().pixels != batch.front().input.format().pixels) {
-            detail::refuse(
-                "Chain::run: a batch has one pixel format, but frame 0 is {} and frame {} is {}; run them apart",
-                to_string(batch.front().input.format()), i, to_string(input.format()));
-        }
         library::check_device("Chain::run", queue, "the input", input.plane(0).bytes);
-        batch.push_back({cache.plan(input.format()), std::move(input), {}});
+        batch.push_back({state.plan(queue.device(), input.format(), fusion::Launch::batch), std::move(input), {}});
     }
     return batch;
 }
 
-void run_batch(const Queue& queue, fusion::DeviceCache& cache, fusion::Parameters parameters, Batch& batch) {
+void run_batch(const Queue& queue, fusion::Parameters parameters, Batch& batch) {
     const auto is_empty = [](const fusion::BatchFrame& frame) { return frame.plan->output.empty(); };
     batch.erase(std::remove_if(batch.begin(), batch.end(), is_empty), batch.end());
-    if (!batch.empty()) fusion::launch_batch(queue, cache, parameters, {batch.data(), batch.size()});
+    fusion::launch_batch(queue, parameters, {batch.data(), batch.size()});
 }
 
 DataType sample_type(const PixelInfo& pixels) {
@@ -66,24 +62,25 @@ DataType sample_type(const PixelInfo& pixels) {
 }  // namespace
 
 void Chain::prepare(const Device& device, PixelFormat pixels) const {
-    state_->cache_for(device).kernels(pixels, fusion::Launch::one_frame);
+    state_->compile(device, pixels, fusion::Launch::one_frame);
 }
 
 void Chain::prepare_batch(const Device& device, PixelFormat pixels) const {
-    fusion::DeviceCache& cache = state_->cache_for(device);
-    cache.kernels(pixels, fusion::Launch::batch);
-    cache.entry_pool();
+    state_->compile(device, pixels, fusion::Launch::batch);
 }
 
 void Chain::prepare(const Device& device, const FrameFormat& input) const {
     check_format("Chain::prepare", input);
-    state_->cache_for(device).plan(input);
-    prepare(device, input.pixels);
+    state_->plan(device, input, fusion::Launch::one_frame);
+}
+
+void Chain::prepare_batch(const Device& device, const FrameFormat& input) const {
+    check_format("Chain::prepare_batch", input);
+    state_->plan(device, input, fusion::Launch::batch);
 }
 
 void Chain::run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const {
-    fusion::DeviceCache& cache = state_->cache_for(queue.device());
-    const std::shared_ptr<const fusion::Plan> plan = cache.plan(input.format());
+    const auto plan = state_->plan(queue.device(), input.format(), fusion::Launch::one_frame);
     check_output(parameters_, input.format(), plan->output, output);
     if (output.empty()) return;
     library::check_device("Chain::run", queue, "the input", input.plane(0).bytes);
@@ -92,7 +89,7 @@ void Chain::run(const Queue& queue, const ConstDeviceFrame& input, const DeviceF
         detail::refuse(
             "Chain::run: the input and the output overlap; a chain cannot work in place, so give it another frame");
     }
-    fusion::launch_frame(queue, cache, parameters_, *plan, input, output);
+    fusion::launch_frame(queue, parameters_, *plan, input, output);
 }
 
 void Chain::run(const Queue& queue, FrameList inputs, std::span<const DeviceFrame> outputs) const {
@@ -100,8 +97,7 @@ void Chain::run(const Queue& queue, FrameList inputs, std::span<const DeviceFram
         detail::refuse("Chain::run: there are {} inputs but {} outputs; give one for each", inputs.size(),
                        outputs.size());
     }
-    fusion::DeviceCache& cache = state_->cache_for(queue.device());
-    Batch batch = plan_batch(queue, cache, inputs);
+    Batch batch = plan_batch(queue, *state_, inputs);
     for (std::size_t i = 0; i < batch.size(); ++i) {
         check_output(parameters_, batch[i].input.format(), batch[i].plan->output, outputs[i]);
         library::check_device("Chain::run", queue, "the output", outputs[i].plane(0).bytes);
@@ -114,13 +110,12 @@ void Chain::run(const Queue& queue, FrameList inputs, std::span<const DeviceFram
         }
         detail::refuse("Chain::run: input {} and output {} overlap; give the output its own bytes", other, output);
     }
-    run_batch(queue, cache, parameters_, batch);
+    run_batch(queue, parameters_, batch);
 }
 
 void Chain::run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,
                             const DataType& type) const {
-    fusion::DeviceCache& cache = state_->cache_for(queue.device());
-    Batch batch = plan_batch(queue, cache, inputs);
+    Batch batch = plan_batch(queue, *state_, inputs);
     if (batch.empty()) return;
 
     const FrameLayout layout = FrameLayout::packed(batch.front().plan->output);
@@ -141,10 +136,10 @@ void Chain::run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<s
 
     for (std::size_t i = 0; i < batch.size(); ++i) {
         const FrameFormat& made = batch[i].plan->output;
-        if (made.width != format.width || made.height != format.height) {
+        if (made.width != format.width || made.height != format.height || made.pixels != format.pixels) {
             detail::refuse(
-                "Chain::run: a tensor's frames have one size, but frame 0 becomes {} and frame {} becomes {}; "
-                "add a resize or a letterbox",
+                "Chain::run: a tensor's frames have one size and one pixel format, but frame 0 becomes {} and frame {} "
+                "becomes {}; add a resize or a letterbox, and a convert",
                 to_string(format), i, to_string(made));
         }
         for (const auto& plane : batch[i].input.planes()) {
@@ -154,7 +149,7 @@ void Chain::run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<s
         }
         batch[i].output = DeviceFrame(layout, written.slice(i * frame_bytes, frame_bytes));
     }
-    run_batch(queue, cache, parameters_, batch);
+    run_batch(queue, parameters_, batch);
 }
 
 }  // namespace rondo::video

@@ -1,120 +1,112 @@
 #include "video/chain/structure.hpp"
 
 #include <algorithm>
-
-#include "video/chain/colours.hpp"
-#include "video/chain/geometry.hpp"
+#include <bit>
 
 namespace rondo::video::fusion {
 
 namespace {
 
-/// Notes what the stages are.
-void read_stages(Structure& structure) {
-    const ResizeFilter chroma_filter = structure.chroma_filter;
-    const bool has_chroma = structure.source.chroma_shift_x + structure.target.chroma_shift_x > 0;
-    bool filters = has_chroma && chroma_filter != ResizeFilter::nearest && chroma_filter != ResizeFilter::bilinear;
-    bool is_mapped = false;
-    bool is_blurred = false;
-    bool gathers = false;
-    for (const Stage& stage : structure.stages) {
-        if (const auto* crop = stage.as<Crop>()) {
-            filters = filters || is_mapped || crop->part.x % (1U << structure.source.chroma_shift_x) != 0;
-        } else if (const auto* flip = stage.as<Flip>()) {
-            filters = filters || flip->axis == 0;
-        } else if (const auto* resize = stage.as<Resize>()) {
-            filters = true;
-            structure.has_bars = resize->bars.has_value();
-            gathers = has_two_taps(resize->options);
-        } else if (stage.as<Transpose>() != nullptr) {
-            filters = true;
-            structure.transposes = !structure.transposes;
-        } else if (stage.as<Blur>() != nullptr) {
-            filters = true;
-            is_blurred = true;
-        } else if (const auto* map = stage.as<Map>()) {
-            is_mapped = true;
-            structure.parameter_count += detail::parameters_of(map->op).size();
-        }
-    }
-    if (filters) structure.method = gathers && !is_blurred ? Method::gather : Method::filter;
+constexpr unsigned chroma_components = 0b0110;
+constexpr unsigned alpha_component = 1U << alpha_channel;
+
+Terms terms_of(const PixelStep& step) {
+    if (const auto* map = std::get_if<Affine>(&step.action)) return map->terms;
+    if (const auto* compute = std::get_if<Compute>(&step.action)) return compute->terms;
+    return std::holds_alternative<Fill>(step.action) ? own_terms : all_terms;
 }
 
-void prefer_short_blur(Structure& structure) {
+/// Those of the source that a grid's own components are made of.
+unsigned components_for(const Pass& pass, std::size_t grid) {
+    unsigned needed = (1U << pass.target.channels()) - 1;
+    if (pass.target.pixels.chroma_shift_x > 0) needed &= grid == 0 ? ~chroma_components : chroma_components;
+    for (auto step = pass.steps.rbegin(); step != pass.steps.rend(); ++step)
+        needed = inputs_for(terms_of(*step), needed);
+    return needed & ((1U << pass.source.channels()) - 1);
+}
+
+/// The pixels that a grid's sample covers along one of the source's axes.
+std::size_t grid_step(const Pass& pass, std::size_t grid, std::size_t axis) {
+    return pass.target.step(grid, pass.mapping.swaps_axes ? 1 - axis : axis);
+}
+
+Layer layer_for(const Pass& pass, std::size_t grid, std::size_t index) {
+    Layer layer{grid, index, components_for(pass, grid)};
+    const unsigned subsampled = pass.source.pixels.chroma_shift_x > 0 ? chroma_components : 0;
+    layer.components &= layer.kind() == 0 ? ~subsampled : subsampled;
+    layer.is_smoothed = pass.smooth && index < 2;
+    for (const std::size_t axis : {0, 1}) {
+        const bool is_one_grid = pass.source.step(layer.kind(), axis) == 1 && grid_step(pass, grid, axis) == 1;
+        layer.takes_one_tap[axis] = pass.filter.shape == Shape::nearest || (is_one_grid && !pass.scales);
+    }
+    const bool mixes = layer.is_smoothed || !layer.takes_one_tap[0] || !layer.takes_one_tap[1];
+    layer.is_weighed = pass.weighs && mixes && (layer.components & ~alpha_component) != 0;
+    if (layer.is_weighed) layer.components |= alpha_component;
+    return layer;
+}
+
+bool is_short_blur(const Pass& pass) {
     constexpr std::size_t longest_radius = 6;
-    const Blur* const blur = structure.stages.size() == 1 ? structure.stages.front().as<Blur>() : nullptr;
-    if (blur == nullptr || blur->radius > longest_radius) return;
-    structure.method = Method::blur;
-    structure.blur_radius = blur->radius;
+    const PixelInfo& pixels = pass.source.pixels;
+    const bool has_only_own_samples =
+        pixels.components[0].step == (pixels.plane_count == 1 ? pixels.component_count : 1);
+    const bool stays_in_place = !pass.has_window && !pass.mapping.swaps_axes && pass.mapping.scale == Point{1, 1};
+    if (!pass.smooth || pass.smooth->radius > longest_radius || !stays_in_place || pass.steps.size() > 1) return false;
+    return pass.keeps_coding && has_only_own_samples && !pixels.has_alpha();
 }
 
-unsigned channels_needed(const Structure& structure, std::size_t grid) {
-    const bool needs_every_row = structure.grid_count() == 1 || structure.terms.size() > 1;
-    unsigned needed = 0;
-    for (std::size_t row = 0; row < most_channels; ++row) {
-        if (needs_every_row || (row == 0) == (grid == 0)) needed |= structure.terms.front() >> most_channels * row;
-    }
-    return needed & ((1U << most_channels) - 1);
+bool takes_two_taps(const Pass& pass, const Layer& layer, std::size_t axis) {
+    if (layer.takes_one_tap[axis]) return true;
+    if (pass.filter.shape != Shape::triangle || pass.filter.edges != ResizeEdges::repeated) return false;
+    return pass.scales ? !pass.filter.widens
+                       : grid_step(pass, layer.grid, axis) <= pass.source.step(layer.kind(), axis);
+}
+
+Method method_for(const Pass& pass, const std::vector<Layer>& layers, const Tuning& tuning) {
+    if (pass.smooth) return is_short_blur(pass) ? Method::blur : Method::filter;
+
+    const bool has_chroma = pass.source.pixels.chroma_shift_x + pass.target.pixels.chroma_shift_x > 0;
+    const bool has_repeating_weights = !has_chroma || pass.filter.shape == Shape::triangle ||
+                                       (pass.filter.shape == Shape::nearest && !pass.has_window);
+    if (!pass.scales && !pass.mapping.swaps_axes && pass.mapping.scale.x > 0 && has_repeating_weights)
+        return Method::runs;
+
+    const bool gathers = std::ranges::all_of(
+        layers, [&](const Layer& layer) { return takes_two_taps(pass, layer, 0) && takes_two_taps(pass, layer, 1); });
+    return gathers && tuning.lanes > 1 && pass.source.pixels.model != ColourModel::bayer ? Method::gather
+                                                                                         : Method::filter;
 }
 
 }  // namespace
 
-Shape Shape::of(const DeviceInfo& info) {
-    const bool is_nvidia = info.nvidia_architecture != 0;
-    const std::size_t slots = is_nvidia ? 128 : 48;
-    const std::size_t argument_bytes = is_nvidia ? 4096 : 1024;  // OpenCL guarantees the latter.
-    const std::size_t most = info.type == DeviceType::cpu ? 1 : std::min(info.max_group_size, info.max_group_extent[0]);
-    Shape shape = Shape{32, 8, true, slots, argument_bytes, info.compute_units}.within(most);
-    if (shape.lanes > 1) shape.resident_groups *= 6;
-    return shape;
+std::size_t Layer::channels() const {
+    return static_cast<std::size_t>(std::popcount(components));
 }
 
-Shape Shape::within(std::size_t group_size) const {
-    Shape smaller = *this;
-    if (lanes * lines > group_size) smaller.lines = 1;
-    if (lanes > group_size) {
-        smaller.lanes = 1;
-        smaller.moves_words = false;
-    }
-    return smaller;
-}
-
-std::vector<Structure> structures_of(std::span<const Stages> passes, PixelFormat input, ResizeFilter chroma_filter) {
-    std::vector<Structure> structures;
-    const SampleType sample = pixel_info(input).sample;
-    FrameFormat format{input};
-    for (const Stages& pass : passes) {
-        format = colour_after(pass, format);
-        Structure structure;
-        structure.stages = pass;
-        structure.chroma_filter = chroma_filter;
-        structure.has_float_input = sample == SampleType::float16 || sample == SampleType::float32;
-        structure.source = structures.empty() ? pixel_info(input) : structures.back().target;
-        structure.target = &pass == &passes.back() ? pixel_info(format.pixels) : intermediate_pixels(format.pixels);
-        if (!structures.empty()) {
-            structure.first_parameter = structures.back().first_parameter + structures.back().parameter_count;
-        }
-        read_stages(structure);
-        if (passes.size() == 1) prefer_short_blur(structure);
-        structures.push_back(structure);
-    }
-
-    for (const ColourMatrix matrix : {ColourMatrix::bt601, ColourMatrix::bt709, ColourMatrix::bt2020}) {
-        const std::vector<ColourProgram> programs = colour_programs(passes, {input, 0, 0, {matrix}});
-        for (std::size_t pass = 0; pass < programs.size(); ++pass) {
-            Structure& structure = structures[pass];
-            structure.clips = programs[pass].limits.has_value();
-            structure.terms.resize(programs[pass].maps.size());
-            for (std::size_t i = 0; i < structure.terms.size(); ++i)
-                structure.terms[i] |= programs[pass].maps[i].terms();
+Structure::Structure(const Pass& pass, const Tuning& chosen)
+    : tuning(chosen), grid_count(pass.target.pixels.chroma_shift_x > 0 ? 2 : 1), lines(chosen.lines) {
+    for (std::size_t grid = 0; grid < grid_count; ++grid) {
+        for (std::size_t index = 0; index < (pass.has_second_source ? most_layers : 2); ++index) {
+            if (const Layer layer = layer_for(pass, grid, index); layer.components != 0) layers.push_back(layer);
         }
     }
-    for (Structure& structure : structures) {
-        for (std::size_t grid = 0; grid < structure.grid_count(); ++grid) {
-            structure.needs[grid] = channels_needed(structure, grid);
-        }
+    method = method_for(pass, layers, tuning);
+    if (method == Method::runs) {
+        tile_width = tuning.run_tile_width;
+        tile_height = tuning.run_tile_height;
+    } else if (method == Method::blur) {
+        lines = 1;
+        tile_width = 256;
+        tile_height = 8;
+    } else if (method == Method::gather) {
+        // A line of lanes stores whole sectors of memory, and as few pixels as that takes.
+        run_length = pass.mapping.swaps_axes ? 8 : 4 / pass.target.pixels.sample_bytes;
+        const std::size_t items_across = pass.mapping.swaps_axes ? 4 : tuning.lanes;
+        tile_width = items_across * run_length;
+        tile_height = group_size() / items_across;
+    } else if (tuning.lanes > 1) {
+        run_length = 4;
     }
-    return structures;
 }
 
 }  // namespace rondo::video::fusion

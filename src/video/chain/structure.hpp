@@ -1,83 +1,51 @@
 #pragma once
 
-// All that a pass's kernel is compiled for. It follows from the stages and the input's pixel format, never from a size,
-// a pitch or a colour.
+// How a kernel does a pass on one class of device. See kernels/video/chain/job.cl for grids and layers.
 
 #include <array>
-#include <cstddef>
-#include <span>
-#include <vector>
+#include <cstdint>
 
-#include "rondo/kernel.hpp"
-#include "video/chain/stages.hpp"
+#include "video/chain/pass.hpp"
+#include "video/chain/tuning.hpp"
 
 namespace rondo::video::fusion {
 
-/// How a class of device runs the kernels. Every shape gives the same bytes.
-struct Shape {
-    std::size_t lanes;  ///< A group has `lanes * lines` work-items.
-    std::size_t lines;
-    bool moves_words;  ///< Otherwise the compiler is left to merge the accesses to samples.
-    /// The allocations that one launch of a batch can take.
-    std::size_t slots;
-    /// The most that a kernel's arguments may take.
-    std::size_t argument_bytes;
-    /// The groups that the device runs at once.
-    std::size_t resident_groups;
+inline constexpr std::size_t most_layers = 4;
 
-    static Shape of(const DeviceInfo& info);
-    /// The nearest shape whose groups have at most `group_size` work-items.
-    Shape within(std::size_t group_size) const;
-};
-
-/// How a kernel makes a tile; see the files of these names. `filter` can do anything, and the others are quicker.
+/// See the files of these names. `filter` can do anything, and the others are quicker.
 enum class Method : std::uint8_t { runs, blur, gather, filter };
 
-struct Structure {
-    Stages stages;
-    ResizeFilter chroma_filter{};
-    PixelInfo source;
-    PixelInfo target;
+/// What one grid takes from one layer of the source.
+struct Layer {
+    std::size_t grid = 0;
+    std::size_t index = 0;
+    unsigned components = 0;  ///< A bit each.
+    bool is_weighed = false;
+    bool is_smoothed = false;
+    std::array<bool, 2> takes_one_tap{};  ///< Along the source's axes, but for any smoothing.
 
-    Method method = Method::runs;
-    std::size_t blur_radius = 0;  ///< For Method::blur.
-    bool transposes = false;
-    bool has_bars = false;
-    bool clips = false;
-    bool has_float_input = false;  ///< The chain's own input, which may then hold infinities.
-    /// For each map of its ColourProgram, the terms that any colour can give it.
-    std::vector<unsigned> terms;
-    /// For each grid of the target, a bit for each channel of the source that it needs.
-    std::array<unsigned, 2> needs{};
-    /// Its operators' part of the chain's parameters.
-    std::size_t first_parameter = 0;
-    std::size_t parameter_count = 0;
-
-    std::size_t lines(const Shape& shape) const { return method == Method::blur ? 1 : shape.lines; }
-    std::size_t grid_count() const { return target.chroma_shift_x > 0 ? 2 : 1; }
-    /// The samples of one pixel in a plane of the source.
-    std::size_t step_of(std::size_t plane) const {
-        return plane + 1 == source.plane_count ? source.component_count - plane : 1;
-    }
     /// 1 for subsampled chroma.
-    std::size_t filter_of(std::size_t plane) const { return plane > 0 && source.chroma_shift_x > 0 ? 1 : 0; }
-    bool needs_plane(std::size_t grid, std::size_t plane) const {
-        return (needs[grid] >> plane & ((1U << step_of(plane)) - 1)) != 0;
-    }
+    std::size_t kind() const { return index % 2; }
+    std::size_t channels() const;
 };
 
-std::vector<Structure> structures_of(std::span<const Stages> passes, PixelFormat input, ResizeFilter chroma_filter);
+struct Structure {
+    Structure(const Pass& pass, const Tuning& chosen);
 
-enum class Launch : std::uint8_t { one_frame, batch };
+    Tuning tuning;
+    Method method = Method::filter;
+    std::size_t grid_count = 1;
+    /// Those that are used, by grid and then by index.
+    std::vector<Layer> layers;
 
-struct ShapedKernel {
-    Kernel kernel;
-    Shape shape;
+    std::size_t lines = 1;
+    /// The samples that a work-item stores at a time.
+    std::size_t run_length = 8;
+    /// In the output's samples; for Method::filter they depend on the sizes instead.
+    std::size_t tile_width = 0;
+    std::size_t tile_height = 0;
+
+    std::size_t group_size() const { return tuning.lanes * lines; }
 };
-
-/// For `shape`, or a smaller one where the kernel cannot have that. From the device's cache after the first time.
-///
-/// @throws CompileError that quotes the operator at fault.
-ShapedKernel build_kernel(const Device& device, const Structure& structure, Shape shape, Launch launch);
 
 }  // namespace rondo::video::fusion

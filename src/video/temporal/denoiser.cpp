@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <deque>
 
 #include "core/refuse.hpp"
 #include "library/checks.hpp"
 #include "library/kernel_files.hpp"
 #include "library/small_transfers.hpp"
+#include "rondo/video/transfer.hpp"
+#include "video/format_checks.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
 namespace rondo::video {
@@ -41,13 +44,14 @@ std::vector<Buffer<std::int16_t>> allocate_noise(const Device& device, const Sta
     return buffers;
 }
 
-/// The passes of kernels/video/temporal/denoise.cl, and their memory, for one format and queue.
+/// The passes of kernels/video/temporal/denoise.cl, and their memory, for the rows of one format that `components` has.
 class DenoisePasses {
 public:
-    DenoisePasses(const Queue& queue, const FrameFormat& format, std::optional<double> sigma)
+    DenoisePasses(const Queue& queue, const FrameFormat& format, const Components& components,
+                  std::optional<double> sigma)
         : queue_(queue),
           format_(format),
-          components_(format),
+          components_(components),
           cells_(cells_of(components_)),
           estimates_noise_(!sigma),
           noise_(allocate_noise(queue.device(), cells_)),
@@ -67,7 +71,9 @@ public:
         queue_.fill(sigmas_, static_cast<std::int32_t>(std::lround(sigma.value_or(0) * fine_per_code_value)));
     }
 
-    bool serves(const FrameWindow& window) const { return window.queue() == queue_ && window.format() == format_; }
+    bool serves(const FrameWindow& window) const {
+        return window.queue() == queue_ && have_same_coding(window.format(), format_);
+    }
 
     void run(const FrameWindow& window, bool has_past, const DeviceFrame& out) {
         const int ahead = std::min(window.index().latest, static_cast<int>(frames_.size()) - 1);
@@ -143,6 +149,19 @@ private:
     const Buffer<std::int32_t> sigmas_;
 };
 
+/// Whether each field has a row of every component.
+bool has_two_fields(const FrameFormat& format) {
+    return is_interlaced(format.fields) && format.plane_height(std::min<std::size_t>(format.plane_count() - 1, 1)) > 1;
+}
+
+/// Whether the components leave some bytes of a row out, as those of RGBX do.
+bool has_idle_samples(const FrameFormat& format) {
+    const PixelInfo& info = pixel_info(format.pixels);
+    std::size_t samples = 0;
+    for (std::size_t i = 0; i < info.component_count; ++i) samples += format.component_width(i);
+    return info.plane_count == 1 && samples * info.sample_bytes < format.row_bytes(0);
+}
+
 }  // namespace
 
 class Denoiser::State {
@@ -150,22 +169,32 @@ public:
     explicit State(const DenoiseOptions& options) : options_(options) {}
 
     void run(const FrameWindow& window, const DeviceFrame& out) {
-        if (!passes_ || !passes_->serves(window)) {
-            passes_ = std::make_unique<DenoisePasses>(window.queue(), window.format(), options_.sigma);
+        // Streams mark single frames as interlaced. After one, the fields stay apart until the history ends.
+        const std::size_t fields = has_two_fields(window.format()) ? 2 : 1;
+        const bool follows = previous_ && window.follows(*previous_);
+        if (fields_.size() < fields || (fields_.size() > fields && !follows) || !fields_.front().serves(window)) {
+            fields_.clear();
             previous_.reset();
+            std::deque<DenoisePasses> made;
+            for (std::size_t i = 0; i < fields; ++i) {
+                made.emplace_back(window.queue(), window.format(), Components(window.format(), i, fields),
+                                  options_.sigma);
+            }
+            fields_ = std::move(made);
         }
         if (out.empty()) return;
-        const bool has_past = previous_ && window.follows(*previous_);
+        const bool has_past = previous_ && follows;
         previous_.reset();  // a run that fails leaves no past to build on
-        passes_->run(window, has_past, out);
+        if (has_idle_samples(out.format())) copy(window.queue(), window[0], out);
+        for (DenoisePasses& passes : fields_) passes.run(window, has_past, out);
         previous_ = window.without_frames();
     }
 
-    std::vector<double> sigmas() const { return passes_ ? passes_->sigmas() : std::vector<double>(); }
+    std::vector<double> sigmas() const { return fields_.empty() ? std::vector<double>() : fields_.front().sigmas(); }
 
 private:
     const DenoiseOptions options_;
-    std::unique_ptr<DenoisePasses> passes_;
+    std::deque<DenoisePasses> fields_;  ///< One for the whole frame, or one for each field.
     std::optional<FrameWindow> previous_;
 };
 
@@ -177,6 +206,11 @@ Denoiser::Denoiser(const DenoiseOptions& options) : state_(std::make_shared<Stat
 
 void Denoiser::run(const FrameWindow& window, const DeviceFrame& out) {
     check_integer_pixels("Denoiser::run", window.format());
+    if (pixel_info(window.format().pixels).model == ColourModel::bayer) {
+        detail::refuse(
+            "Denoiser::run: {} is a mosaic, whose neighbours are of other colours; convert it to RGB with a Chain",
+            to_string(window.format()));
+    }
     check_output("Denoiser::run", window, out);
     library::check_device("Denoiser::run", window.queue(), "the output", out.plane(0).bytes);
     state_->run(window, out);

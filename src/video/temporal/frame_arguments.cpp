@@ -8,16 +8,18 @@
 
 namespace rondo::video {
 
-Components::Components(const FrameFormat& format) {
+Components::Components(const FrameFormat& format, std::size_t first, std::size_t every) {
     const auto narrow = [](std::size_t value) { return static_cast<std::int32_t>(value); };
     const PixelInfo& info = pixel_info(format.pixels);
     count = narrow(info.component_count);
     bits = narrow(info.bits);
     shift = narrow(info.shift);
+    first_row = narrow(first);
+    row_step = narrow(every);
     for (std::size_t i = 0; i < info.component_count; ++i) {
         const auto [plane, offset, step] = info.components[i];
-        at[i] = {narrow(plane), narrow(offset), narrow(step), narrow(format.plane_width(plane)),
-                 narrow(format.plane_height(plane))};
+        at[i] = {narrow(plane), narrow(offset), narrow(step), narrow(format.component_width(i)),
+                 narrow((format.component_height(i) + every - 1 - first) / every)};
     }
 }
 
@@ -32,10 +34,14 @@ void Stack::add(std::size_t part_width, std::size_t part_height) {
 void FrameArguments::add(const FrameWindow& window) {
     list_.emplace_back(window.frames());
     list_.emplace_back(window.index());
-    for (const auto [offset, pitch] : std::span(window.layout().planes).first(kernel_planes)) {
-        list_.emplace_back(static_cast<std::uint64_t>(offset));
-        list_.emplace_back(static_cast<std::uint64_t>(pitch));
+    Vec<std::uint64_t, max_planes> offsets{};
+    Vec<std::uint64_t, max_planes> pitches{};
+    for (std::size_t i = 0; i < max_planes; ++i) {
+        offsets[i] = window.layout().planes[i].offset;
+        pitches[i] = static_cast<std::uint64_t>(window.layout().planes[i].pitch);
     }
+    list_.emplace_back(offsets);
+    list_.emplace_back(pitches);
 }
 
 Range padded_range(const Kernel& kernel, std::size_t across, std::size_t down) {
@@ -52,11 +58,14 @@ Range row_range(const Kernel& kernel, std::size_t across, std::size_t down) {
 }
 
 void check_integer_pixels(const char* action, const FrameFormat& format) {
-    const SampleType sample = pixel_info(format.pixels).sample;
-    if (sample != SampleType::uint8 && sample != SampleType::uint16) {
+    if (!pixel_info(format.pixels).has_integers()) {
         detail::refuse("{}: the samples of {} are not integers; convert the frame with a Chain", action,
                        to_string(format));
     }
+}
+
+void check_comparable(const char* action, const FrameFormat& a, const FrameFormat& b) {
+    if (!have_same_coding(a, b) || !have_same_light(a, b)) check_same_format(action, a, b);
 }
 
 void check_output(const char* action, const ConstDeviceFrame& in, const DeviceFrame& out) {

@@ -8,8 +8,8 @@
 
 #include "core/rounding.hpp"
 #include "rondo/kernel.hpp"
+#include "rondo/vec.hpp"
 #include "rondo/video/frame_window.hpp"
-#include "video/kernel_planes.hpp"
 
 namespace rondo::video {
 
@@ -29,12 +29,15 @@ struct Components {
         std::int32_t height = 0;
     };
 
-    explicit Components(const FrameFormat& format);
+    /// With every `every`th row from `first`.
+    explicit Components(const FrameFormat& format, std::size_t first = 0, std::size_t every = 1);
 
     std::array<One, 4> at{};
     std::int32_t count = 0;
     std::int32_t bits = 0;
     std::int32_t shift = 0;
+    std::int32_t first_row = 0;
+    std::int32_t row_step = 1;
 };
 
 /// Up to four parts of a frame, one below the other in a launch's range.
@@ -74,11 +77,13 @@ private:
 
     template <class Bytes>
     void add(const Frame<Bytes>& frame) {
-        for (std::size_t i = 0; i < kernel_planes; ++i) {
-            const auto& [bytes, pitch] = frame.plane(i < frame.planes().size() ? i : 0);
-            list_.emplace_back(bytes);
-            list_.emplace_back(static_cast<std::uint64_t>(pitch));
+        Vec<std::uint64_t, max_planes> pitches{};
+        for (std::size_t i = 0; i < frame.planes().size(); ++i) {
+            list_.emplace_back(frame.planes()[i].bytes);
+            pitches[i] = static_cast<std::uint64_t>(frame.planes()[i].pitch);
         }
+        list_.resize(list_.size() + max_planes - frame.planes().size(), nullptr);
+        list_.emplace_back(pitches);
     }
 
     void add(const FrameWindow& window);
@@ -93,6 +98,10 @@ Range row_range(const Kernel& kernel, std::size_t across, std::size_t down);
 
 /// @throws InvalidArgument, naming `action`, unless the format's samples are integers.
 void check_integer_pixels(const char* action, const FrameFormat& format);
+
+/// @throws InvalidArgument, naming `action`, unless the samples of both stand for the same colours. How they are shown
+/// plays no part.
+void check_comparable(const char* action, const FrameFormat& a, const FrameFormat& b);
 
 /// @throws InvalidArgument, naming `action`, unless the frames have one format, and share no sample with each other or
 /// among the planes of `out`.

@@ -22,12 +22,12 @@ public:
     std::vector<FrameWindow> push(const FrameFormat& format, std::int64_t timestamp, const Fill& fill) {
         check_format("FrameRing::push", format);
         check_idle("push");
-        const bool same_format = store_ && equivalent(store_->layout.format, format);
+        const bool same_format = store_ && have_same_coding(store_->layout.format, format);
         Store store = same_format ? *store_ : allocate(format);
         ++*turn_;
         const Busy busy(is_filling_);
         store.ring.upload_with([&](const Queue& uploads, const Buffer<std::uint8_t>& slot) {
-            last_push_ = fill(uploads, DeviceFrame(store.layout, slot));
+            last_push_ = fill(uploads, DeviceFrame({format, store.layout.planes}, slot));
         });
 
         std::vector<FrameWindow> windows;
@@ -36,8 +36,8 @@ public:
             if (store_) first_of_format_ = pushed_;
             store_ = std::move(store);
         }
-        add(timestamp);
-        if (pending_ > shape_.after) windows.push_back(next_window());
+        add(format, timestamp);
+        if (pending() > shape_.after) windows.push_back(next_window());
         return windows;
     }
 
@@ -48,13 +48,13 @@ public:
 
     void clear() {
         check_idle("clear");
-        pending_ = 0;
+        pending_.clear();
         end_history();
     }
 
     bool can_push() const { return !store_ || store_->ring.can_push(); }
     const Event& last_push() const { return last_push_; }
-    std::size_t pending() const { return pending_; }
+    std::size_t pending() const { return pending_.size(); }
     WindowShape shape() const { return shape_; }
     const Queue& queue() const { return queue_; }
 
@@ -87,17 +87,17 @@ private:
         return {layout, Ring<std::uint8_t>(queue_, shape_.size(), bytes, options_)};
     }
 
-    void add(std::int64_t timestamp) {
+    void add(const FrameFormat& format, std::int64_t timestamp) {
         if (timestamps_.empty()) first_of_history_ = pushed_;
         if (timestamps_.size() == shape_.size()) timestamps_.pop_front();
         timestamps_.push_back(timestamp);
         ++pushed_;
-        ++pending_;
+        pending_.push_back(format);
     }
 
     std::vector<FrameWindow> end_history() {
         std::vector<FrameWindow> windows;
-        while (pending_ > 0) windows.push_back(next_window());
+        while (!pending_.empty()) windows.push_back(next_window());
         timestamps_.clear();
         return windows;
     }
@@ -105,15 +105,16 @@ private:
     /// That of the oldest pending frame.
     FrameWindow next_window() {
         const auto [frames, ring] = store_->ring.window();
-        const auto later = static_cast<std::int32_t>(pending_ - 1);
-        const auto earlier = static_cast<std::int32_t>(std::min(timestamps_.size() - pending_, shape_.before));
+        const auto later = static_cast<std::int32_t>(pending() - 1);
+        const auto earlier = static_cast<std::int32_t>(std::min(timestamps_.size() - pending(), shape_.before));
         const std::uint32_t present = (ring.newest + ring.slots - static_cast<std::uint32_t>(later)) % ring.slots;
-        const std::uint64_t number = pushed_ - pending_;
-        --pending_;
+        const std::uint64_t number = pushed_ - pending();
+        const FrameLayout layout{pending_.front(), store_->layout.planes};
+        pending_.pop_front();
         return FrameWindow(std::make_shared<const FrameWindow::Contents>(FrameWindow::Contents{
             .queue = queue_,
             .shape = shape_,
-            .layout = store_->layout,
+            .layout = layout,
             .frames = frames,
             .index = {ring.stride, ring.slots, present, -earlier, later},
             .timestamps = {timestamps_.end() - (earlier + 1 + later), timestamps_.end()},
@@ -132,7 +133,7 @@ private:
     std::optional<Store> store_;
     std::deque<std::int64_t> timestamps_;  ///< Of the history's frames that are still in the ring, oldest first.
     std::uint64_t pushed_ = 0;
-    std::size_t pending_ = 0;
+    std::deque<FrameFormat> pending_;  ///< Of the frames that have had no window, each as it was described.
     std::uint64_t first_of_history_ = 0;
     std::optional<std::uint64_t> first_of_format_;  ///< The frame that last changed it.
     Event last_push_;

@@ -10,7 +10,6 @@
 #include "library/checks.hpp"
 #include "library/kernel_files.hpp"
 #include "library/small_transfers.hpp"
-#include "video/format_checks.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
 namespace rondo::video {
@@ -38,7 +37,7 @@ Kernel measure_kernel(const Queue& queue, const FrameFormat& format, const char*
 }
 
 void check_pair(const char* action, const ConstDeviceFrame& a, const ConstDeviceFrame& b) {
-    check_same_format(action, a.format(), b.format());
+    check_comparable(action, a.format(), b.format());
     check_integer_pixels(action, a.format());
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/refuse.hpp"
 #include "library/kernel_files.hpp"
+#include "video/overlap.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
 namespace rondo::video {
@@ -13,10 +14,10 @@ constexpr std::size_t max_sorted_frames = 15;
 
 Kernel sample_kernel(const Queue& queue, const FrameFormat& format, const char* name, std::size_t sorted_frames = 0) {
     const PixelInfo& info = pixel_info(format.pixels);
-    const bool floating = info.sample == SampleType::float16 || info.sample == SampleType::float32;
-    return library::cached_file(
-               queue.device(), "video/temporal/over_time.cl",
-               {{"SAMPLE_BYTES", info.sample_bytes}, {"FLOATING", floating}, {"SORTED_FRAMES", sorted_frames}})
+    return library::cached_file(queue.device(), "video/temporal/over_time.cl",
+                                {{"SAMPLE_BYTES", info.sample_bytes},
+                                 {"FLOATING", !info.has_integers()},
+                                 {"SORTED_FRAMES", sorted_frames}})
         .kernel(name);
 }
 
@@ -57,7 +58,8 @@ void median(const FrameWindow& window, const DeviceFrame& out) {
 
 void difference(const Queue& queue, const ConstDeviceFrame& a, const ConstDeviceFrame& b, const DeviceFrame& out) {
     check_output("video::difference", a, out);
-    check_output("video::difference", b, out);
+    check_comparable("video::difference", a.format(), b.format());
+    check_apart("video::difference", b, out);
     if (out.empty()) return;
     write_samples(queue, sample_kernel(queue, out.format(), "difference"), out, a, b);
 }

@@ -1,0 +1,27 @@
+#pragma once
+
+// Writes and compiles the kernel of a pass: macros that kernels/video/chain/chain.cl reads, and the calls of its steps.
+
+#include <cstdint>
+
+#include "rondo/kernel.hpp"
+#include "video/chain/structure.hpp"
+
+namespace rondo::video::fusion {
+
+enum class Launch : std::uint8_t { one_frame, batch };
+
+struct PassKernel {
+    Kernel kernel;
+    Structure structure;
+    /// The allocations that it takes as parameters, beside a buffer of entries; 0 if it takes one Job and its planes.
+    std::size_t slots;
+};
+
+/// For `tuning`, or for smaller groups where the kernel cannot have those. From the device's cache after the first
+/// time.
+///
+/// @throws CompileError that quotes the operator at fault.
+PassKernel emit_kernel(const Device& device, const Pass& pass, Tuning tuning, Launch launch);
+
+}  // namespace rondo::video::fusion

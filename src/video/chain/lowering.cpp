@@ -1,0 +1,73 @@
+#include "video/chain/lowering.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/refuse.hpp"
+#include "video/chain/colour_models.hpp"
+#include "video/chain/stage.hpp"
+
+namespace rondo::video::fusion {
+
+namespace {
+
+/// Null if none does.
+const detail::ChainStage* last_to_set_pixels(Stages stages) {
+    const auto found = std::find_if(stages.rbegin(), stages.rend(), [](const auto& stage) { return stage->pixels(); });
+    return found != stages.rend() ? found->get() : nullptr;
+}
+
+}  // namespace
+
+PixelFormat picture_pixels(PixelFormat stored) {
+    const PixelInfo& info = pixel_info(stored);
+    if (info.model != ColourModel::bayer) return stored;
+    return info.bits == 8 ? PixelFormat::rgb : PixelFormat::rgb48;
+}
+
+Lowering::Lowering(Stages stages, const FrameFormat& input, Size size)
+    : format(input), turns{input.orientation}, input_(input), size_(size), final_pixels_(picture_pixels(input.pixels)) {
+    format.pixels = final_pixels_;
+    if (format.pixels != input.pixels && is_interlaced(input.fields)) {
+        detail::refuse("Chain: the frame is {}, but a mosaic has no fields; describe it as progressive",
+                       to_string(input));
+    }
+    if (pixel_info(input.pixels).has_integers()) black_and_white = {Values{}, Values{1, 1, 1, 1}};
+
+    const detail::ChainStage* const last = last_to_set_pixels(stages);
+    if (last != nullptr) final_pixels_ = *last->pixels();
+    const auto end_of_light = std::ranges::find_if(stages, [](const auto& stage) { return stage->ends_light(); });
+    const detail::ChainStage* const last_in_light = last_to_set_pixels({stages.begin(), end_of_light});
+    for (const auto& stage : stages) {
+        sets_final_pixels_ = stage.get() == last;
+        decides_light_ = sets_final_pixels_ || stage.get() == last_in_light;
+        stage->lower(*this);
+        has_light_ = has_light_ && !stage->ends_light();
+    }
+    if (!pixel_info(format.pixels).has_integers()) clip();
+}
+
+void Lowering::add(Step step) {
+    const FrameFormat before = std::exchange(format, format_after(step, format));
+    if (!before.empty()) mapping_ = mapping_after(step, before, mapping_);
+    steps_.push_back({std::move(step), before});
+}
+
+void Lowering::clip() {
+    const auto limits = std::exchange(black_and_white, std::nullopt);
+    if (!limits || !is_rgb(format)) return;
+    Compute step{"clip.cl", "clip", {}, own_terms};
+    for (std::size_t i = 0; i < most_channels; ++i) {
+        const auto [lowest, highest] = std::minmax(limits->front()[i], limits->back()[i]);
+        step.numbers.insert(step.numbers.end(), {static_cast<float>(lowest), static_cast<float>(highest)});
+    }
+    add(std::move(step));
+}
+
+void Lowering::check_has_pixels(const char* stage) const {
+    if (!format.empty() || !has_real_size()) return;
+    detail::refuse("Chain: a picture of {}x{} has no pixels to {}; leave empty frames out", format.width, format.height,
+                   stage);
+}
+
+}  // namespace rondo::video::fusion

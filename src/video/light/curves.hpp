@@ -1,0 +1,30 @@
+#pragma once
+
+// Transfer curves, and the table through which kernels/video/stages/light.cl reads them.
+
+#include "rondo/buffer.hpp"
+#include "rondo/video/colour.hpp"
+
+namespace rondo::video::fusion {
+
+/// The peak of the display that HLG's light is reckoned for, and of HDR that states none.
+inline constexpr double nominal_peak_nits = 1000;
+
+/// From a signal of 0 to 1. Light is in units of reference white; HLG's is the scene's, from 0 to 1.
+double light_of(Transfer transfer, double signal);
+double signal_of(Transfer transfer, double light);
+
+/// What multiplies the scene's light to give the display's, by the scene's luminance; and the way back, by the
+/// display's.
+double hlg_display_gain(double scene_luminance);
+double hlg_scene_gain(double display_luminance);
+
+Buffer<const float> curve_table(const Device& device);
+
+// Where each curve starts in the table, in segments. `linear` has none.
+float place_of_light(Transfer transfer);
+float place_of_signal(Transfer transfer);
+float place_of_display_gain();
+float place_of_scene_gain();
+
+}  // namespace rondo::video::fusion
