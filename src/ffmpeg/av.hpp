@@ -13,10 +13,12 @@ extern "C" {
 #include <filesystem>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "core/refuse.hpp"
 
@@ -100,6 +102,11 @@ inline std::span<AVStream* const> streams_of(const AVFormatContext& container) {
     return {container.streams, container.nb_streams};
 }
 
+template <class T>
+std::span<const std::byte> bytes_of(const T& value) {
+    return std::as_bytes(std::span(&value, 1));
+}
+
 inline bool is_positive(AVRational number) {
     return number.num > 0 && number.den > 0;
 }
@@ -107,6 +114,20 @@ inline bool is_positive(AVRational number) {
 template <class T>
 bool is_one_of(const T& value, std::initializer_list<std::type_identity_t<T>> values) {
     return std::ranges::find(values, value) != values.end();
+}
+
+// Look-ups in a table of pairs. The earliest row that matches counts.
+
+template <class First, class Second, std::size_t Rows>
+std::optional<First> first_for(const std::pair<First, Second> (&table)[Rows], Second second) {
+    const auto* row = std::ranges::find(table, second, &std::pair<First, Second>::second);
+    return row != std::end(table) ? std::optional(row->first) : std::nullopt;
+}
+
+template <class First, class Second, std::size_t Rows>
+std::optional<Second> second_for(const std::pair<First, Second> (&table)[Rows], First first) {
+    const auto* row = std::ranges::find(table, first, &std::pair<First, Second>::first);
+    return row != std::end(table) ? std::optional(row->second) : std::nullopt;
 }
 
 }  // namespace rondo::ffmpeg

@@ -61,6 +61,12 @@ bool Container::takes(AVCodecID codec) const {
     return avformat_query_codec(format_, codec, is_loose ? FF_COMPLIANCE_UNOFFICIAL : FF_COMPLIANCE_NORMAL) == 1;
 }
 
+bool Container::stores_alpha(AVCodecID codec) const {
+    // Theirs is a second stream, beside the packets.
+    if (is_one_of(codec, {AV_CODEC_ID_VP8, AV_CODEC_ID_VP9})) return is_matroska();
+    return true;
+}
+
 bool Container::stores_orientation() const {
     return is_null() || is_mp4() || (is_matroska() && matroska_stores_orientation);
 }

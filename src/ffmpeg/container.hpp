@@ -20,6 +20,8 @@ public:
 
     /// Whether it may take the codec. Its muxer has the last word.
     bool takes(AVCodecID codec) const;
+    /// Whether it keeps the alpha of that codec, if the codec has any.
+    bool stores_alpha(AVCodecID codec) const;
     bool stores_orientation() const;
     /// Whether frames just follow one another, at one rate.
     bool has_no_timestamps() const;

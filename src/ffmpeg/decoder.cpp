@@ -1,6 +1,8 @@
 #include "ffmpeg/decoder.hpp"
 
+#include "ffmpeg/container_crop.hpp"
 #include "ffmpeg/formats.hpp"
+#include "ffmpeg/read_tags.hpp"
 #include "ffmpeg/versions.hpp"
 #include "rondo/ffmpeg/nvdec.hpp"
 
@@ -23,10 +25,28 @@ const AVCodec* nvdec_decoder_for(AVCodecID id) {
     return nullptr;
 }
 
-/// FFmpeg misplaces the chroma of a surface with an odd height.
-bool is_usable_surface(const AVFrame& frame) {
-    return frame.format == AV_PIX_FMT_CUDA && pixel_format(picture_of(frame).pixels) && frame.height % 2 == 0 &&
-           frame.width % 2 == 0;
+/// Matroska has the alpha of VP8 and VP9 beside the frames, where only libvpx looks. Null for any other stream.
+const AVCodec* alpha_decoder_for(const AVStream& stream) {
+    const AVDictionaryEntry* mode = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
+    if (mode == nullptr || std::string_view(mode->value) == "0") return nullptr;
+    if (stream.codecpar->codec_id == AV_CODEC_ID_VP8) return avcodec_find_decoder_by_name("libvpx");
+    if (stream.codecpar->codec_id == AV_CODEC_ID_VP9) return avcodec_find_decoder_by_name("libvpx-vp9");
+    return nullptr;
+}
+
+const AVCodec* software_decoder_for(const AVStream& stream) {
+    const AVCodec* with_alpha = alpha_decoder_for(stream);
+    return with_alpha != nullptr ? with_alpha : avcodec_find_decoder(stream.codecpar->codec_id);
+}
+
+bool is_usable_surface(const AVFrame& frame, const AVStream& stream, const ReaderOptions& options) {
+    // FFmpeg misplaces the chroma of a surface with an odd height.
+    if (frame.format != AV_PIX_FMT_CUDA || frame.height % 2 != 0 || frame.width % 2 != 0) return false;
+    const Picture picture = picture_of(frame);
+    if (!is_given_as_stored(picture.pixels, options)) return false;
+    video::FrameFormat format = frame_format_of("ffmpeg::Reader", picture);
+    format.fields = fields_of(frame, stream);
+    return is_viewable(format, shown_part(stream, format));
 }
 
 }  // namespace
@@ -36,13 +56,14 @@ Decoder::Decoder(Demuxer& demuxer, const Device& device, const ReaderOptions& op
       device_(device),
       options_(options),
       pool_(std::move(pool)),
-      codec_(avcodec_find_decoder(demuxer.video().codecpar->codec_id)) {
+      codec_(software_decoder_for(demuxer.video())) {
     const AVCodecID id = demuxer.video().codecpar->codec_id;
     if (codec_ == nullptr) {
         refuse<Unsupported>("ffmpeg::Reader: this FFmpeg has no decoder for the {} video of {}", avcodec_get_name(id),
                             demuxer.path().string());
     }
-    start(options.on_device && nvdec_decoder_for(id) != nullptr ? Mode::on_device : Mode::strict);
+    const bool is_for_nvdec = nvdec_decoder_for(id) != nullptr && alpha_decoder_for(demuxer.video()) == nullptr;
+    start(options.on_device && is_for_nvdec ? Mode::on_device : Mode::strict);
 }
 
 void Decoder::start(Mode mode) {
@@ -87,7 +108,7 @@ OwnedFrame Decoder::next() {
         if (status == AVERROR_EOF) break;
         if (status < 0) {
             take_failure(status);
-        } else if (mode_ == Mode::on_device && !is_usable_surface(*frame)) {
+        } else if (mode_ == Mode::on_device && !is_usable_surface(*frame, demuxer_.video(), options_)) {
             start(Mode::strict);
         } else if (history_.is_new_frame(serial_of(*frame))) {
             if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) {

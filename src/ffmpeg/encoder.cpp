@@ -1,5 +1,6 @@
 #include "ffmpeg/encoder.hpp"
 
+#include "ffmpeg/colour_tags.hpp"
 #include "ffmpeg/encoder_settings.hpp"
 #include "ffmpeg/frame_views.hpp"
 #include "ffmpeg/tags.hpp"
@@ -9,33 +10,18 @@ namespace rondo::ffmpeg {
 
 namespace {
 
-/// Whether the same samples are the same picture in both.
-bool has_same_samples(const Picture& a, const Picture& b) {
-    if (without_range(a.pixels) != without_range(b.pixels) || a.width != b.width || a.height != b.height) return false;
-    if (a.colour.range != b.colour.range) return false;
-    return model_of(a.pixels) != video::ColourModel::yuv ||
-           (a.colour.matrix == b.colour.matrix &&
-            chroma_position(a.pixels, a.colour.siting) == chroma_position(b.pixels, b.colour.siting));
+/// "640x480 yuv420p (smpte170m, limited)"
+std::string coding_text(const Picture& picture) {
+    if (model_of(picture.pixels) != video::ColourModel::yuv) return to_string(picture);
+    const bool is_full = picture.colour.range == video::ColourRange::full;
+    return fmt::format("{} ({}, {})", to_string(picture), matrix_name(picture.colour.matrix),
+                       is_full ? "full" : "limited");
 }
 
 bool is_padded(const video::ConstHostFrame& frame) {
     return std::ranges::all_of(frame.planes(), [](const auto& plane) {
         return plane.bytes.capacity() - plane.bytes.limit() >= swscale_padding;
     });
-}
-
-/// Leaves `frame` with memory for `picture` that nothing else refers to.
-AVFrame& make_ready(OwnedFrame& frame, const Picture& picture) {
-    if (frame && av_frame_is_writable(frame.get()) != 0 && frame->format == picture.pixels &&
-        frame->width == picture.width && frame->height == picture.height) {
-        return *frame;
-    }
-    frame = new_frame();
-    frame->format = picture.pixels;
-    frame->width = picture.width;
-    frame->height = picture.height;
-    check_status(av_frame_get_buffer(frame.get(), 0), "ffmpeg::Writer: allocating " + to_string(picture));
-    return *frame;
 }
 
 }  // namespace
@@ -46,13 +32,19 @@ Encoder::Encoder(const Device& device, ChosenEncoder chosen, Notes& notes)
       action_(fmt::format("ffmpeg::Writer: encoding with {}", context().codec->name)),
       converter_(device) {}
 
-void Encoder::send(const video::ConstHostFrame& frame, FieldOrder field_order, const TimeSpan& time) {
+void Encoder::check_takes(const Picture& source) const {
+    if (const std::string obstacle = obstacle_to_converting(source, picture()); !obstacle.empty()) {
+        refuse<Unsupported>("Writer::write: the file is {}, and a frame of {} does not fit, since {}; use a Chain",
+                            coding_text(picture()), coding_text(source), obstacle);
+    }
+}
+
+void Encoder::send(const video::ConstHostFrame& frame, const Properties& own, const TimeSpan& time) {
     const OwnedFrame input = fitted(frame);
     tag_frame(*input, tags());
-    if (field_order != tags().field_order) {
-        set_field_order(*input, field_order);
-        notes_.add("the field order changes in mid-stream, but the file's header has the first frame's");
-    }
+    set_field_order(*input, own.field_order);
+    note_changes(own);
+    has_encoded_alpha_ |= pixel_info(frame.format().pixels).has_alpha() && has_alpha(picture().pixels);
     input->pts = frames_sent_++;
     input->quality = context().global_quality;
     times_.push_back(time);
@@ -105,16 +97,28 @@ OwnedFrame Encoder::fitted(const video::ConstHostFrame& frame) {
     return OwnedFrame(allocated(av_frame_clone(converted_.get())));
 }
 
+void Encoder::note_changes(const Properties& own) {
+    const std::pair<const char*, bool> changes[] = {
+        {"field order", own.field_order != tags().field_order},
+        {"orientation", own.orientation != tags().orientation},
+        {"colour gamut", primaries_for(own.primaries) != primaries_for(tags().primaries)},
+        {"transfer function", transfer_for(own.transfer) != transfer_for(tags().transfer)},
+    };
+    for (const auto& [name, has_changed] : changes) {
+        if (!has_changed) continue;
+        notes_.add(fmt::format("the {} changes in mid-stream, but the file's header has the first frame's", name));
+    }
+}
+
 void Encoder::note_conversion(const Picture& source) {
     last_source_ = source;
-    const auto describe = [](const Picture& side) {
-        const bool is_full = side.colour.range == video::ColourRange::full;
-        if (model_of(side.pixels) != video::ColourModel::yuv) return to_string(side);
-        return fmt::format("{} ({}, {})", to_string(side), av_color_space_name(tag_for(side.colour.matrix)),
-                           is_full ? "full" : "limited");
-    };
-    notes_.add(fmt::format("frames of {} were converted to {} for {}", describe(source), describe(picture()),
-                           context().codec->name));
+    const char* const name = context().codec->name;
+    notes_.add(
+        fmt::format("frames of {} were converted to {} for {}", coding_text(source), coding_text(picture()), name));
+    if (has_alpha(source.pixels) && !has_alpha(picture().pixels)) {
+        notes_.add(fmt::format("alpha was dropped: {} from {} has none; by default .mov, .mkv and .webm keep it",
+                               pixel_format_name(picture().pixels), name));
+    }
 }
 
 }  // namespace rondo::ffmpeg

@@ -22,13 +22,18 @@ public:
     const Picture& picture() const { return chosen_.picture; }
     const Properties& tags() const { return chosen_.tags; }
 
-    /// The frame's memory is in use until `next_packet` gives null.
-    void send(const video::ConstHostFrame& frame, FieldOrder field_order, const TimeSpan& time);
+    bool has_encoded_alpha() const { return has_encoded_alpha_; }
+
+    /// @throws Unsupported if such frames cannot be converted to `picture()`.
+    void check_takes(const Picture& source) const;
+    /// `own` are the frame's tags. Its memory is in use until `next_packet` gives null.
+    void send(const video::ConstHostFrame& frame, const Properties& own, const TimeSpan& time);
     void send_end();
     OwnedPacket next_packet();
 
 private:
     OwnedFrame fitted(const video::ConstHostFrame& frame);
+    void note_changes(const Properties& own);
     void note_conversion(const Picture& source);
     TimeSpan time_of(std::int64_t frame_number) const;
 
@@ -40,6 +45,7 @@ private:
     OwnedFrame staged_;
     OwnedFrame converted_;
     std::optional<Picture> last_source_;
+    bool has_encoded_alpha_ = false;
 
     std::deque<TimeSpan> times_;
     std::int64_t first_timed_frame_ = 0;

@@ -1,7 +1,9 @@
 #include "ffmpeg/encoder_choice.hpp"
 
+#include "ffmpeg/colour_tags.hpp"
 #include "ffmpeg/converter.hpp"
 #include "ffmpeg/encoder_settings.hpp"
+#include "ffmpeg/tag_choice.hpp"
 #include "ffmpeg/tags.hpp"
 #include "ffmpeg/versions.hpp"
 
@@ -13,6 +15,18 @@ const AVCodec* named_encoder(const std::string& name) {
     if (const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str())) return codec;
     const AVCodecDescriptor* kind = avcodec_descriptor_get_by_name(name.c_str());
     return kind != nullptr ? avcodec_find_encoder(kind->id) : nullptr;
+}
+
+/// The one for frames with alpha, which H.264 and most builds of HEVC lack. Null if the container has none that plays.
+const AVCodec* alpha_encoder(const Container& container, const WriterOptions& options, const Picture& source) {
+    if (!options.encoder.empty() || !has_alpha(source.pixels)) return nullptr;
+    if (!options.pixel_format.empty() && !has_alpha(av_get_pix_fmt(options.pixel_format.c_str()))) return nullptr;
+    if (container.name() == "mov") return named_encoder("prores_ks");
+    const bool is_deep = depth_of(source.pixels) > 8;
+    if (container.name() == "webm" || (container.is_matroska() && !is_deep)) {
+        if (const AVCodec* vp9 = named_encoder("libvpx-vp9")) return vp9;
+    }
+    return is_one_of(container.name(), {"matroska", "avi", "nut"}) ? named_encoder("ffv1") : nullptr;
 }
 
 std::vector<const AVCodec*> fitting_encoders(const Container& container, const WriterOptions& options,
@@ -37,11 +51,13 @@ std::vector<const AVCodec*> fitting_encoders(const Container& container, const W
     return encoders;
 }
 
-/// H.264 and HEVC have no half-covered chroma samples.
-bool fits_size(const AVCodec& codec, AVPixelFormat format, const Picture& source, const Properties& properties) {
-    if (!is_one_of(codec.id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC})) return true;
+bool fits_size(const Container& container, const AVCodec& codec, AVPixelFormat format, const Picture& source) {
     const AVPixFmtDescriptor& descriptor = *av_pix_fmt_desc_get(format);
-    const int fields = codec.id == AV_CODEC_ID_H264 && properties.field_order != FieldOrder::progressive ? 2 : 1;
+    // FFmpeg leaves out a byte of each such row of chroma.
+    if (container.is_y4m() && depth_of(format) > 8) return source.width % (1 << descriptor.log2_chroma_w) == 0;
+    // H.264 and HEVC have no half-covered chroma samples.
+    if (!is_one_of(codec.id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC})) return true;
+    const int fields = codec.id == AV_CODEC_ID_H264 && source.is_interlaced ? 2 : 1;
     return source.width % (1 << descriptor.log2_chroma_w) == 0 &&
            source.height % (fields << descriptor.log2_chroma_h) == 0;
 }
@@ -52,22 +68,24 @@ std::vector<AVPixelFormat> offered_pixel_formats(const Container& container, con
     if (!formats.empty()) return formats;
     if (!container.is_y4m()) return {source.pixels};
     for (const video::PixelInfo& info : video::pixel_formats()) {
-        const bool is_planar = info.model != video::ColourModel::rgb && info.plane_count == info.component_count;
-        if (is_planar) formats.push_back(av_pixel_format(info.format));
+        const bool is_planar = is_one_of(info.model, {video::ColourModel::yuv, video::ColourModel::grey}) &&
+                               info.plane_count == info.component_count;
+        // Few programs read Y4M's one form of alpha.
+        if (is_planar && !info.has_alpha()) formats.push_back(av_pixel_format(info.format));
     }
     return formats;
 }
 
 /// Those that lose least come first.
 std::vector<AVPixelFormat> fitting_pixel_formats(const Container& container, const AVCodec& codec,
-                                                 const Picture& source, const Properties& properties) {
+                                                 const Picture& source) {
     const std::vector<AVPixelFormat> offered = offered_pixel_formats(container, codec, source);
     std::vector<AVPixelFormat> left;
     for (const AVPixelFormat format : offered) {
         const AVPixelFormat plain = without_range(format);
         const bool has_plain_twin = plain != format && std::ranges::count(offered, plain) != 0;
         const bool can_be_made = plain == source.pixels || sws_isSupportedOutput(plain) != 0;
-        if (!has_plain_twin && can_be_made && fits_size(codec, format, source, properties)) left.push_back(format);
+        if (!has_plain_twin && can_be_made && fits_size(container, codec, format, source)) left.push_back(format);
     }
 
     std::vector<AVPixelFormat> ranked;
@@ -83,6 +101,13 @@ std::vector<AVPixelFormat> fitting_pixel_formats(const Container& container, con
     // Grey would go to RGB, which few players take.
     if (model_of(source.pixels) != video::ColourModel::rgb) {
         std::ranges::stable_partition(ranked, [](auto format) { return model_of(format) != video::ColourModel::rgb; });
+    }
+    if (model_of(source.pixels) != video::ColourModel::grey) {
+        std::ranges::stable_partition(ranked, [](auto format) { return model_of(format) != video::ColourModel::grey; });
+    }
+    if (has_alpha(source.pixels)) {
+        const bool can_keep = container.stores_alpha(codec.id);
+        std::ranges::stable_partition(ranked, [&](auto format) { return has_alpha(format) == can_keep; });
     }
     return ranked;
 }
@@ -136,7 +161,7 @@ std::string open_encoder(ChosenEncoder& encoder, const AVCodec& codec, const Con
     tag_encoder(context, encoder.tags);
 
     Dictionary settings;
-    for (const auto& [key, value] : encoder_settings(codec, encoder.tags, options.encoder_options)) {
+    for (const auto& [key, value] : encoder_settings(codec, context.pix_fmt, encoder.tags, options.encoder_options)) {
         settings.set(key, value);
     }
     const int status = avcodec_open2(&context, &codec, settings.address());
@@ -150,6 +175,32 @@ std::string open_encoder(ChosenEncoder& encoder, const AVCodec& codec, const Con
         fmt::format("{0} has no option {1}; see `ffmpeg -h encoder={0}`", codec.name, settings.first_key());
     if (is_first_choice) refuse("ffmpeg::Writer: {}", cause);
     return cause;
+}
+
+struct Attempt {
+    std::optional<ChosenEncoder> encoder;
+    std::string failure;  ///< The first.
+};
+
+/// With each fitting pixel format in turn.
+Attempt try_encoder(const AVCodec& codec, const Container& container, const WriterOptions& options,
+                    const Picture& source, const Properties& properties, bool is_first_choice) {
+    const std::vector<AVPixelFormat> formats = options.pixel_format.empty()
+                                                   ? fitting_pixel_formats(container, codec, source)
+                                                   : std::vector{av_get_pix_fmt(options.pixel_format.c_str())};
+    std::string first_failure;
+    for (const AVPixelFormat format : formats) {
+        ChosenEncoder encoder{.picture = picture_for(container, codec, format, source, properties)};
+        const std::string obstacle = obstacle_to_converting(source, encoder.picture);
+        // Only grey would get round it.
+        if (!obstacle.empty()) return {.failure = first_failure.empty() ? obstacle : first_failure};
+        encoder.tags = with_tags_for(encoder.picture, properties);
+        std::string failure =
+            open_encoder(encoder, codec, container, options, is_first_choice && first_failure.empty());
+        if (failure.empty()) return {.encoder = std::move(encoder)};
+        if (first_failure.empty()) first_failure = std::move(failure);
+    }
+    return {.failure = first_failure};
 }
 
 }  // namespace
@@ -171,18 +222,16 @@ void check_writer_options(const Container& container, const WriterOptions& optio
 
 ChosenEncoder choose_encoder(const Container& container, const WriterOptions& options, const Picture& source,
                              const Properties& properties) {
+    // Options that the encoder for alpha lacks are meant for the usual one.
+    if (const AVCodec* codec = alpha_encoder(container, options, source)) {
+        Attempt attempt = try_encoder(*codec, container, options, source, properties, /*is_first_choice=*/false);
+        if (attempt.encoder) return std::move(*attempt.encoder);
+    }
     std::string first_failure;
     for (const AVCodec* codec : fitting_encoders(container, options, source)) {
-        const std::vector<AVPixelFormat> formats = options.pixel_format.empty()
-                                                       ? fitting_pixel_formats(container, *codec, source, properties)
-                                                       : std::vector{av_get_pix_fmt(options.pixel_format.c_str())};
-        for (const AVPixelFormat format : formats) {
-            ChosenEncoder encoder{.picture = picture_for(container, *codec, format, source, properties)};
-            encoder.tags = with_tags_for(encoder.picture, properties);
-            const std::string failure = open_encoder(encoder, *codec, container, options, first_failure.empty());
-            if (failure.empty()) return encoder;
-            if (first_failure.empty()) first_failure = " (" + failure + ")";
-        }
+        Attempt attempt = try_encoder(*codec, container, options, source, properties, first_failure.empty());
+        if (attempt.encoder) return std::move(*attempt.encoder);
+        if (first_failure.empty() && !attempt.failure.empty()) first_failure = " (" + attempt.failure + ")";
     }
     refuse<Unsupported>("ffmpeg::Writer: cannot encode {} for {}{}; use another container, encoder or size",
                         to_string(source), container.name(), first_failure);

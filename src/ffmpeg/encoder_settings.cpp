@@ -5,6 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "ffmpeg/formats.hpp"
+
 namespace rondo::ffmpeg {
 
 namespace {
@@ -64,7 +66,7 @@ void add_library_parameters(Settings& settings, std::string_view encoder, const 
 
 }  // namespace
 
-Settings encoder_settings(const AVCodec& codec, const Properties& tags, Settings given) {
+Settings encoder_settings(const AVCodec& codec, AVPixelFormat pixels, const Properties& tags, Settings given) {
     const bool has_quality = std::ranges::any_of(given, [](const auto& setting) {
         return is_one_of<std::string_view>(setting.first, {"b", "crf", "qp", "global_quality", "lossless"});
     });
@@ -72,6 +74,8 @@ Settings encoder_settings(const AVCodec& codec, const Properties& tags, Settings
     given.merge(default_speed(codec.name));
     // Containers store durations in the order of decoding, so with B-frames they would go to other frames.
     given.merge(Settings{{"bf", "0"}, {"threads", "auto"}});
+    // VP8 refuses alpha together with hidden reference frames.
+    if (std::string_view(codec.name) == "libvpx" && has_alpha(pixels)) given.try_emplace("auto-alt-ref", "0");
     add_library_parameters(given, codec.name, tags);
     return given;
 }

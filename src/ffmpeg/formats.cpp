@@ -6,17 +6,19 @@ extern "C" {
 
 #include <utility>
 
+#include "ffmpeg/colour_tags.hpp"
+
 namespace rondo::ffmpeg {
 
 namespace {
 
 using video::ChromaSiting;
-using video::ColourMatrix;
 using video::ColourModel;
 using video::ColourRange;
 using video::PixelFormat;
 
-constexpr std::pair<PixelFormat, AVPixelFormat> same_pixels[] = {
+/// The formats that a Reader gives unasked.
+constexpr std::pair<PixelFormat, AVPixelFormat> usual_pixels[] = {
     {PixelFormat::yuv420p, AV_PIX_FMT_YUV420P},
     {PixelFormat::yuv422p, AV_PIX_FMT_YUV422P},
     {PixelFormat::yuv444p, AV_PIX_FMT_YUV444P},
@@ -41,15 +43,42 @@ constexpr std::pair<PixelFormat, AVPixelFormat> same_pixels[] = {
 #ifdef AV_PIX_FMT_GBRPF16
     {PixelFormat::rgb_planar_half, AV_PIX_FMT_GBRPF16},
 #endif
+    {PixelFormat::rgba64, AV_PIX_FMT_RGBA64},
+    {PixelFormat::yuva420p, AV_PIX_FMT_YUVA420P},
+    {PixelFormat::yuva422p, AV_PIX_FMT_YUVA422P},
+    {PixelFormat::yuva444p, AV_PIX_FMT_YUVA444P},
+    {PixelFormat::yuva420p10, AV_PIX_FMT_YUVA420P10},
+    {PixelFormat::yuva422p10, AV_PIX_FMT_YUVA422P10},
+    {PixelFormat::yuva444p10, AV_PIX_FMT_YUVA444P10},
+    {PixelFormat::yuva420p16, AV_PIX_FMT_YUVA420P16},
+    {PixelFormat::yuva422p16, AV_PIX_FMT_YUVA422P16},
+    {PixelFormat::yuva444p16, AV_PIX_FMT_YUVA444P16},
 };
 
-constexpr std::pair<ChromaSiting, AVChromaLocation> same_sitings[] = {
-    {ChromaSiting::left, AVCHROMA_LOC_LEFT},
-    {ChromaSiting::centre, AVCHROMA_LOC_CENTER},
-    {ChromaSiting::top_left, AVCHROMA_LOC_TOPLEFT},
-    {ChromaSiting::top, AVCHROMA_LOC_TOP},
-    {ChromaSiting::bottom_left, AVCHROMA_LOC_BOTTOMLEFT},
-    {ChromaSiting::bottom, AVCHROMA_LOC_BOTTOM},
+constexpr std::pair<PixelFormat, AVPixelFormat> other_pixels[] = {
+    {PixelFormat::rgb_planar, AV_PIX_FMT_GBRP},
+    {PixelFormat::rgbx, AV_PIX_FMT_RGB0},
+    {PixelFormat::bgrx, AV_PIX_FMT_BGR0},
+    {PixelFormat::rgb48, AV_PIX_FMT_RGB48},
+    {PixelFormat::yuyv, AV_PIX_FMT_YUYV422},
+    {PixelFormat::uyvy, AV_PIX_FMT_UYVY422},
+    {PixelFormat::nv21, AV_PIX_FMT_NV21},
+    {PixelFormat::nv16, AV_PIX_FMT_NV16},
+    {PixelFormat::p210, AV_PIX_FMT_P210},
+    {PixelFormat::yuv420p12, AV_PIX_FMT_YUV420P12},
+    {PixelFormat::yuv422p12, AV_PIX_FMT_YUV422P12},
+    {PixelFormat::yuv444p12, AV_PIX_FMT_YUV444P12},
+    {PixelFormat::grey12, AV_PIX_FMT_GRAY12},
+    {PixelFormat::yuva422p12, AV_PIX_FMT_YUVA422P12},
+    {PixelFormat::yuva444p12, AV_PIX_FMT_YUVA444P12},
+    {PixelFormat::bayer_rggb8, AV_PIX_FMT_BAYER_RGGB8},
+    {PixelFormat::bayer_bggr8, AV_PIX_FMT_BAYER_BGGR8},
+    {PixelFormat::bayer_grbg8, AV_PIX_FMT_BAYER_GRBG8},
+    {PixelFormat::bayer_gbrg8, AV_PIX_FMT_BAYER_GBRG8},
+    {PixelFormat::bayer_rggb16, AV_PIX_FMT_BAYER_RGGB16},
+    {PixelFormat::bayer_bggr16, AV_PIX_FMT_BAYER_BGGR16},
+    {PixelFormat::bayer_grbg16, AV_PIX_FMT_BAYER_GRBG16},
+    {PixelFormat::bayer_gbrg16, AV_PIX_FMT_BAYER_GBRG16},
 };
 
 const AVPixFmtDescriptor& descriptor_of(AVPixelFormat format) {
@@ -58,31 +87,15 @@ const AVPixFmtDescriptor& descriptor_of(AVPixelFormat format) {
     return *descriptor;
 }
 
-bool is_yuvj(AVPixelFormat format) {
-    return without_range(format) != format;
-}
-
-std::optional<ColourMatrix> tagged_matrix(AVColorSpace tag) {
-    if (is_one_of(tag, {AVCOL_SPC_BT470BG, AVCOL_SPC_SMPTE170M, AVCOL_SPC_FCC})) return ColourMatrix::bt601;
-    if (is_one_of(tag, {AVCOL_SPC_BT709, AVCOL_SPC_SMPTE240M})) return ColourMatrix::bt709;
-    if (tag == AVCOL_SPC_BT2020_NCL) return ColourMatrix::bt2020;
-    return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<PixelFormat> pixel_format(AVPixelFormat format) {
-    for (const auto& [ours, theirs] : same_pixels) {
-        if (theirs == without_range(format)) return ours;
-    }
-    return std::nullopt;
+    const std::optional<PixelFormat> usual = first_for(usual_pixels, without_range(format));
+    return usual ? usual : first_for(other_pixels, format);
 }
 
 AVPixelFormat av_pixel_format(PixelFormat format) {
-    for (const auto& [ours, theirs] : same_pixels) {
-        if (ours == format) return theirs;
-    }
-    return AV_PIX_FMT_NONE;
+    return second_for(usual_pixels, format).value_or(second_for(other_pixels, format).value_or(AV_PIX_FMT_NONE));
 }
 
 Picture picture_of(const AVFrame& frame) {
@@ -97,8 +110,11 @@ Picture picture_of(const AVFrame& frame) {
 }
 
 Picture picture_of(const video::FrameFormat& format) {
-    Picture picture{av_pixel_format(format.pixels), static_cast<int>(format.width), static_cast<int>(format.height),
-                    format.colour};
+    Picture picture{av_pixel_format(format.pixels),
+                    static_cast<int>(format.width),
+                    static_cast<int>(format.height),
+                    {format.colour.matrix, format.colour.range, format.colour.siting},
+                    is_interlaced(format.fields)};
     if (picture.pixels == AV_PIX_FMT_NONE) {
         refuse<Unsupported>("FFmpeg has no pixel format for {}; convert it with a Chain", to_string(format));
     }
@@ -114,7 +130,7 @@ video::FrameFormat frame_format_of(const char* action, const Picture& picture) {
                             pixel_format_name(av_pixel_format(nearest_pixel_format(picture.pixels))));
     }
     if (picture.width < 0 || picture.height < 0) refuse("{}: the frame is {}", action, to_string(picture));
-    const bool is_rgb = pixel_info(*pixels).model == ColourModel::rgb;
+    const bool is_rgb = model_of(picture.pixels) == ColourModel::rgb;
     return {*pixels, static_cast<std::size_t>(picture.width), static_cast<std::size_t>(picture.height),
             is_rgb ? video::Colour{} : picture.colour};
 }
@@ -141,8 +157,7 @@ AVPixelFormat without_range(AVPixelFormat format) {
 
 ColourModel model_of(AVPixelFormat format) {
     const AVPixFmtDescriptor& descriptor = descriptor_of(format);
-    if ((descriptor.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0 ||
-        is_one_of(format, {AV_PIX_FMT_XYZ12LE, AV_PIX_FMT_XYZ12BE})) {
+    if ((descriptor.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0 || is_xyz(format)) {
         return ColourModel::rgb;
     }
     return descriptor.nb_components <= 2 ? ColourModel::grey : ColourModel::yuv;
@@ -152,22 +167,45 @@ int depth_of(AVPixelFormat format) {
     return descriptor_of(format).comp[0].depth;
 }
 
+bool has_alpha(AVPixelFormat format) {
+    return (descriptor_of(format).flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+}
+
+bool is_mosaic(AVPixelFormat format) {
+    return (descriptor_of(format).flags & AV_PIX_FMT_FLAG_BAYER) != 0;
+}
+
+bool is_xyz(AVPixelFormat format) {
+    return is_one_of(format, {AV_PIX_FMT_XYZ12LE, AV_PIX_FMT_XYZ12BE});
+}
+
+int chroma_shift_y_of(AVPixelFormat format) {
+    return descriptor_of(format).log2_chroma_h;
+}
+
+bool is_given_as_stored(AVPixelFormat format, const ReaderOptions& options) {
+    return (options.as_stored ? pixel_format(format) : first_for(usual_pixels, without_range(format))).has_value();
+}
+
 PixelFormat nearest_pixel_format(AVPixelFormat format) {
     const AVPixFmtDescriptor& descriptor = descriptor_of(format);
     const ColourModel model = model_of(format);
     const auto depth = static_cast<unsigned>(depth_of(format));
+    const bool alpha = has_alpha(format);
     if (model == ColourModel::rgb) {
-        if (depth > 8) return PixelFormat::rgb_planar_float;
-        return (descriptor.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 ? PixelFormat::rgba : PixelFormat::rgb;
+        if (depth > 8) return alpha ? PixelFormat::rgba64 : PixelFormat::rgb_planar_float;
+        return alpha ? PixelFormat::rgba : PixelFormat::rgb;
     }
+    if (model == ColourModel::grey && alpha) return depth > 8 ? PixelFormat::yuva420p16 : PixelFormat::yuva420p;
 
-    const video::PixelInfo* best =
-        &pixel_info(model == ColourModel::grey ? PixelFormat::grey16 : PixelFormat::yuv444p16);
+    const PixelFormat largest_yuv = alpha ? PixelFormat::yuva444p16 : PixelFormat::yuv444p16;
+    const video::PixelInfo* best = &pixel_info(model == ColourModel::grey ? PixelFormat::grey16 : largest_yuv);
     const auto room = [](const video::PixelInfo& info) {
         return std::pair(info.bits, -static_cast<int>(info.chroma_shift_x + info.chroma_shift_y));
     };
-    for (const video::PixelInfo& info : video::pixel_formats()) {
-        const bool holds_all = info.model == model && info.bits >= depth &&
+    for (const auto& [candidate, unused] : usual_pixels) {
+        const video::PixelInfo& info = pixel_info(candidate);
+        const bool holds_all = info.model == model && info.has_alpha() == alpha && info.bits >= depth &&
                                info.chroma_shift_x <= descriptor.log2_chroma_w &&
                                info.chroma_shift_y <= descriptor.log2_chroma_h;
         if (holds_all && room(info) < room(*best)) best = &info;
@@ -178,54 +216,6 @@ PixelFormat nearest_pixel_format(AVPixelFormat format) {
 std::size_t av_plane_index(PixelFormat format, std::size_t plane) {
     const video::PixelInfo& info = pixel_info(format);
     return info.model == ColourModel::rgb && info.plane_count == 3 ? (plane + 2) % 3 : plane;
-}
-
-ColourMatrix matrix_for(AVColorSpace tag, AVColorPrimaries primaries, const Picture& picture) {
-    if (const std::optional<ColourMatrix> matrix = tagged_matrix(tag)) return *matrix;
-    if (primaries == AVCOL_PRI_BT2020) return ColourMatrix::bt2020;
-    if (primaries == AVCOL_PRI_BT709) return ColourMatrix::bt709;
-    if (is_one_of(primaries, {AVCOL_PRI_BT470M, AVCOL_PRI_BT470BG, AVCOL_PRI_SMPTE170M})) return ColourMatrix::bt601;
-    return picture.width >= 1280 || picture.height > 576 ? ColourMatrix::bt709 : ColourMatrix::bt601;
-}
-
-ColourRange range_for(AVColorRange tag, const Picture& picture) {
-    const ColourModel model = model_of(picture.pixels);
-    const bool is_full = model == ColourModel::rgb || is_yuvj(picture.pixels) || tag == AVCOL_RANGE_JPEG ||
-                         (model == ColourModel::grey && tag == AVCOL_RANGE_UNSPECIFIED);
-    return is_full ? ColourRange::full : ColourRange::limited;
-}
-
-ChromaSiting siting_for(AVChromaLocation tag, const Picture& picture) {
-    for (const auto& [ours, theirs] : same_sitings) {
-        if (theirs == tag) return ours;
-    }
-    return is_yuvj(picture.pixels) ? ChromaSiting::centre : ChromaSiting::left;
-}
-
-AVColorSpace tag_for(ColourMatrix matrix) {
-    if (matrix == ColourMatrix::bt601) return AVCOL_SPC_SMPTE170M;
-    return matrix == ColourMatrix::bt709 ? AVCOL_SPC_BT709 : AVCOL_SPC_BT2020_NCL;
-}
-
-AVColorRange tag_for(ColourRange range) {
-    return range == ColourRange::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-}
-
-AVChromaLocation tag_for(ChromaSiting siting) {
-    for (const auto& [ours, theirs] : same_sitings) {
-        if (ours == siting) return theirs;
-    }
-    return AVCHROMA_LOC_UNSPECIFIED;
-}
-
-void check_matrix(const char* action, const AVFrame& frame) {
-    // A frame that was cleared with zeros says RGB.
-    const bool is_tagged = !is_one_of(frame.colorspace, {AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_RESERVED, AVCOL_SPC_RGB});
-    if (is_tagged && !tagged_matrix(frame.colorspace) && model_of(picture_of(frame).pixels) == ColourModel::yuv) {
-        const char* name = av_color_space_name(frame.colorspace);
-        refuse<Unsupported>("{}: Rondo lacks the colour matrix {}; to use the samples as they are, clear `colorspace`",
-                            action, name != nullptr ? name : std::to_string(frame.colorspace));
-    }
 }
 
 ChromaPosition chroma_position(AVPixelFormat format, ChromaSiting siting) {

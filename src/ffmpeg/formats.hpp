@@ -1,23 +1,25 @@
 #pragma once
 
-// Pixel formats and colours, between FFmpeg's names and Rondo's.
+// Pixel formats, between FFmpeg's names and Rondo's.
 
 #include "ffmpeg/av.hpp"
 #include "rondo/ffmpeg/av_frames.hpp"
+#include "rondo/ffmpeg/reader.hpp"
 
 namespace rondo::ffmpeg {
 
-/// A video::FrameFormat in any of FFmpeg's pixel formats.
+/// How samples are coded, in any of FFmpeg's pixel formats: all that swscale needs to know.
 struct Picture {
     AVPixelFormat pixels = AV_PIX_FMT_NONE;
     int width = 0;
     int height = 0;
-    video::Colour colour;
+    video::Colour colour;  ///< Only its matrix, range and siting.
+    bool is_interlaced = false;
 
     friend bool operator==(const Picture&, const Picture&) = default;
 };
 
-/// With the defaults for missing tags. Of a hardware frame, what its surface holds.
+/// With the defaults for missing tags, and without its fields. Of a hardware frame, what its surface holds.
 Picture picture_of(const AVFrame& frame);
 /// @throws Unsupported if FFmpeg lacks the pixel format.
 Picture picture_of(const video::FrameFormat& format);
@@ -31,23 +33,18 @@ std::string pixel_format_name(AVPixelFormat format);
 AVPixelFormat without_range(AVPixelFormat format);
 video::ColourModel model_of(AVPixelFormat format);
 int depth_of(AVPixelFormat format);
-/// The format of Rondo's that holds all of `format` in the least room. Only RGB of 8 bits keeps its alpha.
+bool has_alpha(AVPixelFormat format);
+bool is_mosaic(AVPixelFormat format);
+bool is_xyz(AVPixelFormat format);
+int chroma_shift_y_of(AVPixelFormat format);
+
+/// Whether a Reader gives such frames without converting them.
+bool is_given_as_stored(AVPixelFormat format, const ReaderOptions& options);
+/// Of the formats that a Reader gives unasked, the one that holds all of `format` in the least room.
 video::PixelFormat nearest_pixel_format(AVPixelFormat format);
 
 /// FFmpeg's index for a plane of Rondo's: it keeps planar RGB as G, B, R.
 std::size_t av_plane_index(video::PixelFormat format, std::size_t plane);
-
-// What a tag means for frames like `picture`, with its default if it says nothing.
-video::ColourMatrix matrix_for(AVColorSpace tag, AVColorPrimaries primaries, const Picture& picture);
-video::ColourRange range_for(AVColorRange tag, const Picture& picture);
-video::ChromaSiting siting_for(AVChromaLocation tag, const Picture& picture);
-
-AVColorSpace tag_for(video::ColourMatrix matrix);
-AVColorRange tag_for(video::ColourRange range);
-AVChromaLocation tag_for(video::ChromaSiting siting);
-
-/// @throws Unsupported, naming `action`, for YUV under a matrix that is not near one of Rondo's.
-void check_matrix(const char* action, const AVFrame& frame);
 
 /// Where a chroma sample lies from its first pixel, in 256ths of a pixel.
 struct ChromaPosition {

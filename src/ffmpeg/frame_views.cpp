@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "ffmpeg/read_tags.hpp"
+
 namespace rondo::ffmpeg {
 
 namespace {
@@ -71,8 +73,8 @@ video::ConstHostFrame host_frame(const AVFrame& frame) {
         refuse("{}: the frame is on a {} device; use device_frame, or av_hwframe_transfer_data", action,
                pixel_format_name(static_cast<AVPixelFormat>(frame.format)));
     }
-    check_matrix(action, frame);
-    return view_on_host(action, frame);
+    const video::ConstHostFrame view = view_on_host(action, frame);
+    return view.described_as(described_by(tags_of(frame), view.format()));
 }
 
 OwnedFrame borrowing_frame(const video::ConstHostFrame& frame) {

@@ -9,7 +9,7 @@
 
 namespace rondo::ffmpeg {
 
-/// `host_frame` and `device_frame`, but a matrix that Rondo lacks counts as untagged.
+/// `host_frame` and `device_frame`, described by no more than their matrix, range and siting.
 video::ConstHostFrame view_on_host(const char* action, const AVFrame& frame);
 video::ConstDeviceFrame view_on_device(const char* action, const Queue& queue, const AVFrame& frame);
 

@@ -6,10 +6,11 @@ namespace rondo::ffmpeg {
 
 namespace {
 
-/// Without the entries that describe the old file's making.
+/// Without the entries that describe the old file's making and coding.
 void copy_metadata(AVDictionary*& to, const AVDictionary* from) {
     check_status(av_dict_copy(&to, from, 0), "ffmpeg::Writer: copying metadata");
-    for (const char* key : {"encoder", "duration", "major_brand", "minor_version", "compatible_brands", "rotate"}) {
+    for (const char* key :
+         {"encoder", "duration", "major_brand", "minor_version", "compatible_brands", "rotate", "alpha_mode"}) {
         av_dict_set(&to, key, nullptr, 0);
     }
 }

@@ -1,6 +1,7 @@
 #include "rondo/ffmpeg/nvdec.hpp"
 
 #include "ffmpeg/frame_views.hpp"
+#include "ffmpeg/read_tags.hpp"
 
 #if RONDO_HAS_CUDA
 #include <dlfcn.h>
@@ -29,8 +30,8 @@ video::ConstDeviceFrame device_frame(const Queue& queue, const AVFrame& frame) {
         refuse("{}: the frame is {}, not cuda; use host_frame", action,
                pixel_format_name(static_cast<AVPixelFormat>(frame.format)));
     }
-    check_matrix(action, frame);
-    return view_on_device(action, queue, frame);
+    const video::ConstDeviceFrame view = view_on_device(action, queue, frame);
+    return view.described_as(described_by(tags_of(frame), view.format()));
 }
 
 #if RONDO_HAS_CUDA

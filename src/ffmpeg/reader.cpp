@@ -1,8 +1,11 @@
 #include "rondo/ffmpeg/reader.hpp"
 
+#include "ffmpeg/container_crop.hpp"
 #include "ffmpeg/frame_views.hpp"
+#include "ffmpeg/read_tags.hpp"
 #include "ffmpeg/reader_state.hpp"
-#include "ffmpeg/tags.hpp"
+#include "ffmpeg/tag_choice.hpp"
+#include "rondo/detail/host_copies.hpp"
 
 namespace rondo::ffmpeg {
 
@@ -22,13 +25,23 @@ void check_reader_options(const Device& device, const ReaderOptions& options) {
     }
 }
 
+/// A frame from `pool`, which is made anew for another size.
+video::HostFrame pooled_frame(std::optional<HostPool<std::uint8_t>>& pool, const Device& device,
+                              const video::FrameFormat& format) {
+    const video::FrameLayout layout = video::FrameLayout::aligned(format);
+    if (!pool || pool->frame_size() != layout.size_bytes()) {
+        pool.emplace(device, layout.size_bytes(), HostPoolOptions{.padding = swscale_padding, .reserve = 1});
+    }
+    return {layout, pool->acquire()};
+}
+
 }  // namespace
 
-Reader::State::State(const Queue& frame_queue, const std::filesystem::path& path, const ReaderOptions& options)
+Reader::State::State(const Queue& frame_queue, const std::filesystem::path& path, const ReaderOptions& given_options)
     : queue(frame_queue),
-      held_frames(options.held_frames),
+      options(given_options),
       demuxer(path),
-      decoder(demuxer, queue.device(), options, DecoderPool(queue.device(), held_frames)),
+      decoder(demuxer, queue.device(), options, DecoderPool(queue.device(), options.held_frames)),
       converter(queue.device()) {}
 
 std::optional<DecodedFrame> Reader::State::read() {
@@ -38,17 +51,26 @@ std::optional<DecodedFrame> Reader::State::read() {
         check_ending();
         return std::nullopt;
     }
-    inherit_tags(*frame, demuxer.video());
+    const AVStream& stream = demuxer.video();
+    inherit_tags(*frame, stream);
     last_properties = properties_of(*frame, demuxer, last_properties);
+    const video::Fields fields = fields_of(*frame, stream);
+    const auto described = [&](const auto& view) {
+        video::FrameFormat format = described_by(*last_properties, view.format());
+        format.fields = fields;
+        return view.described_as(format);
+    };
 
-    DecodedFrame result{.properties = *last_properties};
+    DecodedFrame result;
     if (frame->hw_frames_ctx != nullptr) {
-        result.device = view_on_device(reading, queue, *frame);
-    } else if (pixel_format(static_cast<AVPixelFormat>(frame->format))) {
-        result.host = view_on_host(reading, *frame);
+        const video::ConstDeviceFrame whole = described(view_on_device(reading, queue, *frame));
+        result.device = whole.crop(shown_part(stream, whole.format()));
+    } else if (is_given_as_stored(static_cast<AVPixelFormat>(frame->format), options)) {
+        result.host = cropped(described(view_on_host(reading, *frame)));
     } else {
-        result.host = converted(*frame);
+        result.host = cropped(described(converted(*frame, fields)));
     }
+    result.properties = marked_as_read(*last_properties, result.format());
     ++frames_read;
     return result;
 }
@@ -56,7 +78,7 @@ std::optional<DecodedFrame> Reader::State::read() {
 /// Queued work holds its frames, so without this the pool would grow, and NVDEC would run out of surfaces.
 void Reader::State::wait_for_queue() {
     work_on_frames.push_back(queue.mark(Timing::off));
-    if (work_on_frames.size() < held_frames) return;
+    if (work_on_frames.size() < options.held_frames) return;
     const Event oldest = work_on_frames.front();
     work_on_frames.pop_front();
     oldest.wait();
@@ -68,17 +90,22 @@ void Reader::State::check_ending() const {
     refuse<CorruptData>("{}: {} gave {} frames, but {}", reading, demuxer.path().string(), frames_read, damage);
 }
 
-video::ConstHostFrame Reader::State::converted(const AVFrame& frame) {
-    const Picture source = picture_of(frame);
+video::ConstHostFrame Reader::State::converted(const AVFrame& frame, video::Fields fields) {
+    Picture source = picture_of(frame);
+    source.is_interlaced = is_interlaced(fields);
     Picture target = source;
     target.pixels = av_pixel_format(nearest_pixel_format(source.pixels));
-    const video::FrameLayout layout = video::FrameLayout::aligned(frame_format_of(reading, target));
-    if (!converted_frames || converted_frames->frame_size() != layout.size_bytes()) {
-        converted_frames.emplace(queue.device(), layout.size_bytes(),
-                                 HostPoolOptions{.padding = swscale_padding, .reserve = 1});
-    }
-    const video::HostFrame result(layout, converted_frames->acquire());
+    const video::HostFrame result = pooled_frame(converted_frames, queue.device(), frame_format_of(reading, target));
     converter.convert(frame, source, *borrowing_frame(result), target);
+    return result;
+}
+
+video::ConstHostFrame Reader::State::cropped(const video::ConstHostFrame& frame) {
+    const video::Rectangle part = shown_part(demuxer.video(), frame.format());
+    if (is_viewable(frame.format(), part)) return frame.crop(part);
+    const video::HostFrame result = pooled_frame(cropped_frames, queue.device(), format_of_part(frame.format(), part));
+    copy_part(frame, part, result);
+    detail::count_host_copy(queue.device(), video::FrameLayout::packed(result.format()).size_bytes());
     return result;
 }
 

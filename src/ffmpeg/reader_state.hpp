@@ -10,19 +10,21 @@
 namespace rondo::ffmpeg {
 
 struct [[gnu::visibility("hidden")]] Reader::State {
-    State(const Queue& frame_queue, const std::filesystem::path& path, const ReaderOptions& options);
+    State(const Queue& frame_queue, const std::filesystem::path& path, const ReaderOptions& given_options);
 
     std::optional<DecodedFrame> read();
     void wait_for_queue();
     void check_ending() const;
-    video::ConstHostFrame converted(const AVFrame& frame);
+    video::ConstHostFrame converted(const AVFrame& frame, video::Fields fields);
+    video::ConstHostFrame cropped(const video::ConstHostFrame& frame);
 
     Queue queue;
-    std::size_t held_frames;
+    ReaderOptions options;
     Demuxer demuxer;
     Decoder decoder;
     Converter converter;
     std::optional<HostPool<std::uint8_t>> converted_frames;
+    std::optional<HostPool<std::uint8_t>> cropped_frames;
     std::deque<Event> work_on_frames;
     std::optional<Properties> last_properties;
     std::size_t frames_read = 0;

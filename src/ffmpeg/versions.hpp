@@ -3,6 +3,7 @@
 // All that differs between FFmpeg's versions.
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "ffmpeg/av.hpp"
@@ -11,6 +12,13 @@
 namespace rondo::ffmpeg {
 
 inline constexpr bool matroska_stores_orientation = LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 16, 100);
+
+/// The side data in which a stream has its container's crop, if this FFmpeg reports one.
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 19, 100)
+inline constexpr std::optional<AVPacketSideDataType> crop_side_data = AV_PKT_DATA_FRAME_CROPPING;
+#else
+inline constexpr std::optional<AVPacketSideDataType> crop_side_data;
+#endif
 
 /// Lets the decoder's threads call `get_buffer2` themselves.
 void declare_callbacks_thread_safe(AVCodecContext& decoder);

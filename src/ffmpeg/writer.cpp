@@ -9,7 +9,9 @@
 #include "ffmpeg/encoder.hpp"
 #include "ffmpeg/muxer.hpp"
 #include "ffmpeg/output_file.hpp"
+#include "ffmpeg/read_tags.hpp"
 #include "ffmpeg/reader_state.hpp"
+#include "ffmpeg/tag_choice.hpp"
 #include "ffmpeg/tags.hpp"
 
 namespace rondo::ffmpeg {
@@ -55,13 +57,18 @@ Properties completed(Properties properties) {
     return properties;
 }
 
+struct FirstFrame {
+    Properties properties;
+    bool has_alpha = false;
+};
+
 /// What a player will find at the start of a file; nothing if FFmpeg cannot read it.
-std::optional<Properties> stored_properties(const Device& device, const std::filesystem::path& path) try {
+std::optional<FirstFrame> first_frame_of(const Device& device, const std::filesystem::path& path) try {
     Demuxer demuxer(path);
     const OwnedFrame frame = Decoder(demuxer, device, {.threads = 1}, std::nullopt).next();
     if (!frame) return std::nullopt;
     inherit_tags(*frame, demuxer.video());
-    return properties_of(*frame, demuxer, std::nullopt);
+    return FirstFrame{properties_of(*frame, demuxer, std::nullopt), has_alpha(picture_of(*frame).pixels)};
 } catch (const Error&) {
     return std::nullopt;
 }
@@ -95,13 +102,14 @@ public:
     void write(const video::ConstHostFrame& frame, const Properties& given) {
         check_open("Writer::write");
         if (frame.empty()) refuse("Writer::write: the frame has no pixels; download a device frame first");
-        const Picture picture = picture_of(frame.format());
-        const Properties properties = completed(given);
+        const auto [format, properties] = choose_tags(frame.format(), completed(given));
+        const Picture picture = picture_of(format);
         const bool is_first = !encoder_;
         if (is_first) encoder_.emplace(device_, choose_encoder(container_, options_, picture, properties), notes_);
+        encoder_->check_takes(picture);
         closing_on_failure([&] {
             if (is_first) muxer_->start(encoder_->context(), encoder_->tags());
-            encoder_->send(frame, properties.field_order, muxer_->place_frame(properties));
+            encoder_->send(frame.described_as(format), properties, muxer_->place_frame(properties));
             write_packets();
         });
     }
@@ -150,16 +158,20 @@ private:
     /// What survives depends on the codec, the container and FFmpeg's version, so the file itself is asked.
     void note_what_is_lost() {
         if (file_->temporary().empty() || container_.is_null()) return;
-        const std::optional<Properties> stored = stored_properties(device_, file_->temporary());
+        const std::optional<FirstFrame> stored = first_frame_of(device_, file_->temporary());
         if (!stored) return notes_.add("FFmpeg cannot read the file back without being told its format");
-        const double delay = stored->seconds() - muxer_->start_seconds();
+        const double delay = stored->properties.seconds() - muxer_->start_seconds();
         if (std::abs(delay) > 0.001 && !container_.has_no_timestamps()) {
             notes_.add(fmt::format("{} moved the timestamps by {:.3f} s", container_.name(), delay));
         }
-        const std::vector<std::string_view> lost = lost_tags(encoder_->picture(), encoder_->tags(), *stored);
+        const char* const codec = avcodec_get_name(encoder_->context().codec_id);
+        if (encoder_->has_encoded_alpha() && !stored->has_alpha) {
+            notes_.add(fmt::format("alpha was dropped: {} in {} does not keep it", codec, container_.name()));
+        }
+        const std::vector<std::string_view> lost = lost_tags(encoder_->picture(), encoder_->tags(), stored->properties);
         if (lost.empty()) return;
-        notes_.add(fmt::format("{} in {} does not keep these tags: {}", avcodec_get_name(encoder_->context().codec_id),
-                               container_.name(), fmt::join(lost, ", ")));
+        notes_.add(
+            fmt::format("{} in {} does not keep these tags: {}", codec, container_.name(), fmt::join(lost, ", ")));
     }
 
     Device device_;

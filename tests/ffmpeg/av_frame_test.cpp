@@ -1,7 +1,12 @@
+extern "C" {
+#include <libavutil/display.h>
+}
+
 #include <array>
 #include <cstring>
 
 #include "ffmpeg/formats.hpp"
+#include "ffmpeg/versions.hpp"
 #include "ffmpeg/video_files.hpp"
 #include "support/frames.hpp"
 
@@ -12,7 +17,6 @@ using rondo::ffmpeg::host_frame;
 using rondo::ffmpeg::OwnedFrame;
 using rondo::video::ChromaSiting;
 using rondo::video::Colour;
-using rondo::video::ColourMatrix;
 using rondo::video::ColourRange;
 
 OwnedFrame bare_av_frame(AVPixelFormat format, int width, int height) {
@@ -59,6 +63,10 @@ BOOST_AUTO_TEST_CASE(each_component_lies_where_ffmpeg_says) {
         const OwnedFrame frame = allocated_av_frame(format, 5, 3);
         const auto view = host_frame(*frame);
         BOOST_TEST((view.format().pixels == info.format));
+        if (info.model == rondo::video::ColourModel::bayer) {
+            BOOST_TEST(std::string_view(av_get_pix_fmt_name(format)).starts_with(info.name));
+            continue;
+        }
         for (unsigned i = 0; i < info.component_count; ++i) {
             const AVComponentDescriptor& theirs = av_pix_fmt_desc_get(format)->comp[i];
             const rondo::video::Component& ours = info.components[i];
@@ -98,13 +106,63 @@ BOOST_AUTO_TEST_CASE(tags_give_the_colour_and_missing_ones_have_defaults) {
     small->colorspace = AVCOL_SPC_BT709;
     small->color_range = AVCOL_RANGE_JPEG;
     small->chroma_location = AVCHROMA_LOC_TOPLEFT;
-    BOOST_TEST((colour_of(small) == Colour{ColourMatrix::bt709, ColourRange::full, ChromaSiting::top_left}));
-    small->colorspace = AVCOL_SPC_YCGCO;
-    BOOST_TEST(refused<Unsupported>([&] { colour_of(small); }, {"ycgco"}));
+    BOOST_TEST((colour_of(small) ==
+                Colour{ColourMatrix::bt709, ColourRange::full, ChromaSiting::top_left, Primaries::bt2020}));
+}
+
+BOOST_AUTO_TEST_CASE(no_matrix_is_read_as_another) {
+    const std::tuple<AVColorSpace, AVColorPrimaries, ColourMatrix> cases[] = {
+        {AVCOL_SPC_YCGCO, AVCOL_PRI_BT709, ColourMatrix::ycgco},
+        {AVCOL_SPC_ICTCP, AVCOL_PRI_BT2020, ColourMatrix::ictcp},
+        {AVCOL_SPC_BT2020_CL, AVCOL_PRI_BT2020, ColourMatrix::bt2020_constant_luminance},
+        {AVCOL_SPC_SMPTE2085, AVCOL_PRI_BT709, ColourMatrix::other},
+        {AVCOL_SPC_CHROMA_DERIVED_CL, AVCOL_PRI_BT709, ColourMatrix::other},
+        {AVCOL_SPC_CHROMA_DERIVED_NCL, AVCOL_PRI_SMPTE432, ColourMatrix::other},
+        {AVCOL_SPC_CHROMA_DERIVED_NCL, AVCOL_PRI_BT2020, ColourMatrix::bt2020},
+    };
+    const OwnedFrame frame = allocated_av_frame(AV_PIX_FMT_YUV420P, 4, 4);
+    for (const auto& [tag, primaries, matrix] : cases) {
+        frame->colorspace = tag;
+        frame->color_primaries = primaries;
+        BOOST_TEST((host_frame(*frame).format().colour.matrix == matrix), av_color_space_name(tag));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_format_has_what_the_frame_says_and_no_more) {
+    const OwnedFrame frame = allocated_av_frame(AV_PIX_FMT_P010, 8, 8);
+    frame->color_primaries = AVCOL_PRI_FILM;
+    frame->color_trc = AVCOL_TRC_LOG;
+    FrameFormat expected{PixelFormat::p010, 8, 8, {ColourMatrix::bt601}};
+    BOOST_TEST((host_frame(*frame).format() == expected));
+
+    frame->color_primaries = AVCOL_PRI_BT2020;
+    frame->color_trc = AVCOL_TRC_SMPTE2084;
+    frame->sample_aspect_ratio = {32, 27};
+    rondo::ffmpeg::set_field_order(*frame, FieldOrder::bottom_first);
+    av_content_light_metadata_create_side_data(frame.get())->MaxCLL = 640;
+    const AVFrameSideData* turn = av_frame_new_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX, 36);
+    av_display_rotation_set(reinterpret_cast<std::int32_t*>(turn->data), 90);
+    expected.colour = {
+        .matrix = ColourMatrix::bt2020, .primaries = Primaries::bt2020, .transfer = Transfer::pq, .peak_nits = 640};
+    expected.fields = Fields::bottom_first;
+    expected.pixel_aspect = {32, 27};
+    expected.orientation = {false, 90};
+    BOOST_TEST((host_frame(*frame).format() == expected), to_string(host_frame(*frame).format()));
+}
+
+BOOST_AUTO_TEST_CASE(an_interlaced_frame_is_cropped_wherever_a_progressive_one_is) {
+    for (const auto& [pixels, top, fields] : {std::tuple{AV_PIX_FMT_YUV420P, 2U, Fields::top_first},
+                                              std::tuple{AV_PIX_FMT_YUV422P, 1U, Fields::bottom_first}}) {
+        const OwnedFrame frame = allocated_av_frame(pixels, 8, 8);
+        rondo::ffmpeg::set_field_order(*frame, FieldOrder::top_first);
+        frame->crop_top = top;
+        BOOST_TEST(host_frame(*frame).height() == 8 - top);
+        BOOST_TEST((host_frame(*frame).format().fields == fields));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_format_that_rondo_lacks_is_named) {
-    for (const char* name : {"pal8", "yuyv422", "gbrp", "yuv420p12le", "yuv420p10be"}) {
+    for (const char* name : {"pal8", "yvyu422", "gbrp10le", "yuv420p14le", "yuv420p10be"}) {
         BOOST_TEST(refused<Unsupported>([&] { host_frame(*allocated_av_frame(av_get_pix_fmt(name), 4, 4)); }, {name}));
     }
     BOOST_TEST(refused([] { host_frame(*rondo::ffmpeg::new_frame()); }, {"no pixel format"}));
@@ -116,7 +174,10 @@ BOOST_AUTO_TEST_CASE(every_format_has_a_nearest_that_loses_no_sample) {
         const auto& to = pixel_info(rondo::ffmpeg::nearest_pixel_format(av_pix_fmt_desc_get_id(from)));
         BOOST_TEST_INFO_SCOPE(from->name);
         BOOST_TEST(static_cast<int>(to.bits) >= std::min(from->comp[0].depth, 16));
-        BOOST_TEST((to.chroma_shift_x <= from->log2_chroma_w && to.chroma_shift_y <= from->log2_chroma_h));
+        const bool has_chroma = from->nb_components > 2;
+        BOOST_TEST(
+            (!has_chroma || (to.chroma_shift_x <= from->log2_chroma_w && to.chroma_shift_y <= from->log2_chroma_h)));
+        BOOST_TEST(to.has_alpha() == ((from->flags & AV_PIX_FMT_FLAG_ALPHA) != 0));
     }
 }
 

@@ -7,11 +7,12 @@ namespace {
 using rondo::ffmpeg::DecoderPool;
 
 /// Streams a file through a ring, and checks that the counters stand still from frame `warm_up` on.
-void check_steady_state(const Queue& queue, const std::filesystem::path& path, std::size_t warm_up) {
+void check_steady_state(const Queue& queue, const std::filesystem::path& path, std::size_t warm_up,
+                        const rondo::ffmpeg::ReaderOptions& options = {}) {
     BOOST_TEST_INFO_SCOPE(path.filename());
     const Counters start = queue.device().counters();
     Counters warm;
-    Reader reader(queue, path);
+    Reader reader(queue, path, options);
     rondo::video::FrameRing ring(queue, {.before = 1});
     std::size_t frames = 0;
     while (const auto frame = reader.read()) {
@@ -47,6 +48,15 @@ RONDO_DEVICE_TEST_IF(decoders_write_into_it_with_nothing_allocated_or_copied, ha
         while (const AVFrame* frame = decoder.next()) pixels += packed_bytes(rondo::ffmpeg::host_frame(*frame));
         BOOST_TEST((pixels == folder.decoded("in.mkv", "yuv420p")), encoder);
         BOOST_TEST(pool.allocated() > 0U);
+    }
+}
+
+RONDO_DEVICE_TEST_IF(formats_given_as_stored_are_decoded_into_it_too, has_ffmpeg) {
+    const VideoFolder folder;
+    for (const char* coding :
+         {"ffv1 -pix_fmt yuva420p", "ffv1 -pix_fmt yuv422p12le", "ffv1 -pix_fmt bgr0", "utvideo -pix_fmt gbrp"}) {
+        BOOST_TEST_INFO_SCOPE(coding);
+        check_steady_state(queue, folder.make("in.mkv", test_picture(20) + " -c:v " + coding), 2, {.as_stored = true});
     }
 }
 

@@ -67,14 +67,6 @@ double psnr_between(const VideoFolder& folder, const std::string& a, const std::
     return 10 * std::log10(255.0 * 255.0 * static_cast<double>(first.size()) / sum);
 }
 
-/// Gives an MP4 file a quarter turn clockwise.
-void turn_mp4(const VideoFolder& folder, const std::string& name) {
-    std::string bytes = folder.read(name);
-    const std::size_t matrix = bytes.find("tkhd") + 44;
-    bytes.replace(matrix, 20, std::string("\0\0\0\0\0\1\0\0\0\0\0\0\xFF\xFF\0\0\0\0\0\0", 20));
-    folder.write(name, bytes);
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(ffmpeg)

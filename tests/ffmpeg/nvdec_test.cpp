@@ -80,6 +80,12 @@ RONDO_DEVICE_TEST_IF(a_reader_gives_the_software_decoders_pixels, has_nvdec_and_
     }
 }
 
+RONDO_DEVICE_TEST_IF(vp9_with_alpha_is_left_to_software, has_nvdec_and_clips) {
+    const DecodedFrame frame = Reader(queue, clip_path("transparent.webm"), {.on_device = true}).read().value();
+    BOOST_TEST(!frame.on_device());
+    BOOST_TEST((frame.format().pixels == PixelFormat::yuva420p));
+}
+
 RONDO_DEVICE_TEST_IF(software_takes_over_when_the_program_holds_every_surface, has_nvdec_and_clips) {
     av_log_set_level(AV_LOG_QUIET);
     Reader software(queue, clip_path("car-detection.mp4"));

@@ -66,8 +66,17 @@ RONDO_DEVICE_TEST_IF(a_raw_stream_gets_times_and_may_change_its_size, has_ffmpeg
 }
 
 RONDO_DEVICE_TEST_IF(other_pixel_formats_are_converted_and_the_copy_is_counted, has_ffmpeg) {
-    const std::pair<const char*, const char*> cases[] = {
-        {"pal8", "rgba"}, {"yuyv422", "yuv422p"}, {"gbrp", "rgb24"}, {"yuv420p12le", "yuv420p16le"}, {"monob", "gray"}};
+    const std::pair<const char*, const char*> cases[] = {{"pal8", "rgba"},
+                                                         {"yuyv422", "yuv422p"},
+                                                         {"gbrp", "rgb24"},
+                                                         {"yuv420p12le", "yuv420p16le"},
+                                                         {"monob", "gray"},
+                                                         {"nv21", "yuv420p"},
+                                                         {"rgb0", "rgb24"},
+                                                         {"gray12le", "gray16le"},
+                                                         {"argb", "rgba"},
+                                                         {"gbrap16le", "rgba64le"},
+                                                         {"yuva444p12le", "yuva444p16le"}};
     const VideoFolder folder;
     for (const auto& [stored, given] : cases) {
         BOOST_TEST_INFO_SCOPE(stored);
@@ -76,6 +85,24 @@ RONDO_DEVICE_TEST_IF(other_pixel_formats_are_converted_and_the_copy_is_counted, 
         const std::string pixels = Reading(queue, path).all_pixels();
         BOOST_TEST((pixels == folder.decoded("in.nut", given)));
         BOOST_TEST(device.counters().host_copied_bytes - before == pixels.size());
+    }
+}
+
+RONDO_DEVICE_TEST(unusual_pixel_formats_come_as_stored_on_request) {
+    const std::pair<PixelFormat, PixelFormat> cases[] = {
+        {PixelFormat::uyvy, PixelFormat::yuv422p},    {PixelFormat::yuv422p12, PixelFormat::yuv422p16},
+        {PixelFormat::bgrx, PixelFormat::rgb},        {PixelFormat::rgb48, PixelFormat::rgb_planar_float},
+        {PixelFormat::bayer_grbg8, PixelFormat::rgb}, {PixelFormat::bayer_bggr16, PixelFormat::rgb},
+        {PixelFormat::rgba64, PixelFormat::rgba64},   {PixelFormat::yuva420p, PixelFormat::yuva420p},
+    };
+    const VideoFolder folder;
+    for (const auto& [stored, usual] : cases) {
+        BOOST_TEST_INFO_SCOPE(pixel_info(stored).name);
+        write_noise_file(device, folder.path("in.nut"), {stored, 32, 16}, {}, {.encoder = "rawvideo"});
+        const std::uint64_t copied = device.counters().host_copied_bytes;
+        BOOST_TEST((Reading(queue, folder.path("in.nut"), {.as_stored = true}).formats.at(0).pixels == stored));
+        BOOST_TEST(device.counters().host_copied_bytes == copied);
+        BOOST_TEST((Reading(queue, folder.path("in.nut")).formats.at(0).pixels == usual));
     }
 }
 

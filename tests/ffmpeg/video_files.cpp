@@ -1,11 +1,25 @@
 #include "ffmpeg/video_files.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cstdlib>
+
+#include "support/frames.hpp"
 
 namespace rondo::test {
 
 std::string test_picture(int frames, const std::string& size) {
     return fmt::format("-f lavfi -i testsrc=size={}:rate=25,trim=end_frame={},format=yuv420p", size, frames);
+}
+
+std::string hdr10_options(const std::string& x265_parameters) {
+    return " -pix_fmt yuv420p10le -c:v libx265 -preset ultrafast -x265-params " +
+           shell_word("log-level=none:colorprim=bt2020:transfer=smpte2084:colormatrix=bt2020nc:" + x265_parameters);
+}
+
+std::string mastering_display(double nits) {
+    return fmt::format("master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L({:.0f},50)",
+                       nits * 10000);
 }
 
 VideoFolder::VideoFolder() {
@@ -69,6 +83,41 @@ std::string Reading::all_pixels() const {
     std::string bytes;
     for (const std::string& frame : frames) bytes += frame;
     return bytes;
+}
+
+std::string notes_of(const Writer& writer) {
+    return fmt::format("{}", fmt::join(writer.notes(), "; "));
+}
+
+void write_noise(Writer& writer, const FrameFormat& format, const Properties& properties) {
+    std::vector<std::uint8_t> bytes = random_frame_bytes(format, static_cast<std::uint32_t>(properties.timestamp));
+    writer.write(frame_over(format, bytes), properties);
+}
+
+std::string write_noise_file(const Device& device, const std::filesystem::path& path, const FrameFormat& format,
+                             Properties properties, const WriterOptions& options) {
+    Writer writer(device, path, options);
+    for (properties.timestamp = 0; properties.timestamp < 3; ++properties.timestamp)
+        write_noise(writer, format, properties);
+    writer.finish();
+    return notes_of(writer);
+}
+
+std::string transcode(const Queue& queue, const std::filesystem::path& from, const std::filesystem::path& to,
+                      const WriterOptions& options) {
+    Reader reader(queue, from);
+    Writer writer(queue.device(), to, options);
+    writer.carry_over(reader);
+    while (const auto frame = reader.read()) writer.write(frame->host, frame->properties);
+    writer.finish();
+    return notes_of(writer);
+}
+
+void turn_mp4(const VideoFolder& folder, const std::string& name) {
+    std::string bytes = folder.read(name);
+    const std::size_t matrix = bytes.find("tkhd") + 44;
+    bytes.replace(matrix, 20, std::string("\0\0\0\0\0\1\0\0\0\0\0\0\xFF\xFF\0\0\0\0\0\0", 20));
+    folder.write(name, bytes);
 }
 
 boost::test_tools::assertion_result mentions(const std::string& text, const std::string& words) {

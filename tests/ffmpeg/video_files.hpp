@@ -21,10 +21,20 @@ using rondo::ffmpeg::FieldOrder;
 using rondo::ffmpeg::Properties;
 using rondo::ffmpeg::Reader;
 using rondo::ffmpeg::Writer;
+using rondo::ffmpeg::WriterOptions;
+using rondo::video::ColourMatrix;
+using rondo::video::Fields;
+using rondo::video::FrameFormat;
 using rondo::video::PixelFormat;
+using rondo::video::Primaries;
+using rondo::video::Transfer;
 
 /// FFmpeg's input options for its moving test picture.
 std::string test_picture(int frames, const std::string& size = "64x48");
+/// FFmpeg's output options for HEVC that is tagged as HDR10 in its bitstream.
+std::string hdr10_options(const std::string& x265_parameters);
+/// x265's parameter for a display of that peak.
+std::string mastering_display(double nits);
 
 class VideoFolder : public WorkFolder {
 public:
@@ -55,6 +65,18 @@ struct Reading {
     std::vector<Properties> properties;
     std::string damage;
 };
+
+std::string notes_of(const Writer& writer);
+/// The timestamp is the noise's seed.
+void write_noise(Writer& writer, const FrameFormat& format, const Properties& properties);
+/// Writes three frames of noise, and returns the notes.
+std::string write_noise_file(const Device& device, const std::filesystem::path& path, const FrameFormat& format,
+                             Properties properties = {}, const WriterOptions& options = {});
+/// Encodes a file anew with all that it has, and returns the notes.
+std::string transcode(const Queue& queue, const std::filesystem::path& from, const std::filesystem::path& to,
+                      const WriterOptions& options = {});
+/// Gives an MP4 file a quarter turn clockwise.
+void turn_mp4(const VideoFolder& folder, const std::string& name);
 
 boost::test_tools::assertion_result mentions(const std::string& text, const std::string& words);
 

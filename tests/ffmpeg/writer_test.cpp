@@ -1,45 +1,10 @@
-#include <fmt/ranges.h>
-
 #include "ffmpeg/video_files.hpp"
 #include "support/frames.hpp"
 
 namespace rondo::test {
 namespace {
 
-using rondo::ffmpeg::WriterOptions;
-using rondo::video::FrameFormat;
-
 constexpr FrameFormat small_format{PixelFormat::yuv420p, 64, 64};
-
-std::string notes_of(const Writer& writer) {
-    return fmt::format("{}", fmt::join(writer.notes(), "; "));
-}
-
-void write_noise(Writer& writer, const FrameFormat& format, const Properties& properties) {
-    std::vector<std::uint8_t> bytes = random_frame_bytes(format, static_cast<std::uint32_t>(properties.timestamp));
-    writer.write(frame_over(format, bytes), properties);
-}
-
-/// Writes three frames of noise, and returns the notes.
-std::string write_noise_file(const Device& device, const std::filesystem::path& path, const FrameFormat& format,
-                             Properties properties = {}, const WriterOptions& options = {}) {
-    Writer writer(device, path, options);
-    for (properties.timestamp = 0; properties.timestamp < 3; ++properties.timestamp)
-        write_noise(writer, format, properties);
-    writer.finish();
-    return notes_of(writer);
-}
-
-/// Encodes a file anew with all that it has, and returns the notes.
-std::string transcode(const Queue& queue, const std::filesystem::path& from, const std::filesystem::path& to,
-                      const WriterOptions& options = {}) {
-    Reader reader(queue, from);
-    Writer writer(queue.device(), to, options);
-    writer.carry_over(reader);
-    while (const auto frame = reader.read()) writer.write(frame->host, frame->properties);
-    writer.finish();
-    return notes_of(writer);
-}
 
 Properties hdr_properties() {
     AVMasteringDisplayMetadata display{};
@@ -169,6 +134,8 @@ RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_not
         {"deep.y4m", {PixelFormat::p010, 6, 4}, "rawvideo,6,4,yuv420p10le,3"},
         {"rgb.flv", {PixelFormat::rgb, 32, 16}, "h264,32,16,yuv444p,3"},
         {"old.mpg", {PixelFormat::nv12, 32, 16}, "mpeg2video,32,16,yuv420p,3"},
+        {"odd.y4m", {PixelFormat::p010, 7, 4}, "rawvideo,7,4,yuv444p10le,3"},
+        {"colour.apng", {PixelFormat::yuv420p, 32, 16}, "apng,32,16,rgb24,3"},
         {"few.gif", {PixelFormat::yuv420p, 32, 16}, "gif,32,16,bgra,3"},
     };
     const VideoFolder folder;
@@ -183,17 +150,52 @@ RONDO_DEVICE_TEST(lossless_files_give_every_sample_back) {
     const VideoFolder folder;
     for (const rondo::video::PixelInfo& info : rondo::video::pixel_formats()) {
         // NUT has no name for these.
-        if (info.shift != 0 || info.format == PixelFormat::p016 || info.sample_bytes == 4 ||
-            info.sample == rondo::video::SampleType::float16)
+        if (info.shift != 0 || info.format == PixelFormat::p016 || info.format == PixelFormat::nv16 ||
+            info.sample_bytes == 4 || info.sample == rondo::video::SampleType::float16)
             continue;
         const FrameFormat format{info.format, 35, 19};
         const std::uint64_t copied = device.counters().host_copied_bytes;
         write_noise_file(device, folder.path("out.nut"), format, {}, {.encoder = "rawvideo"});
         BOOST_TEST(device.counters().host_copied_bytes == copied);
         const std::vector<std::uint8_t> last = random_frame_bytes(format, 2);
-        BOOST_TEST((Reading(queue, folder.path("out.nut")).frames.at(2) == std::string(last.begin(), last.end())),
+        BOOST_TEST((Reading(queue, folder.path("out.nut"), {.as_stored = true}).frames.at(2) ==
+                    std::string(last.begin(), last.end())),
                    info.name);
     }
+}
+
+RONDO_DEVICE_TEST(every_pixel_format_can_be_written) {
+    const VideoFolder folder;
+    for (const rondo::video::PixelInfo& info : rondo::video::pixel_formats()) {
+        if (info.format == PixelFormat::rgb_planar_half) continue;  // Only new versions of FFmpeg have it.
+        BOOST_TEST_INFO_SCOPE(info.name);
+        write_noise_file(device, folder.path("out.y4m"), {info.format, 35, 19});
+        BOOST_TEST(Reading(queue, folder.path("out.y4m")).frames.size() == 3U);
+    }
+    const auto write_row = [&] { write_noise_file(device, folder.path("out.y4m"), {PixelFormat::bayer_rggb8, 8, 1}); };
+    BOOST_TEST(refused<Unsupported>(write_row, {"mosaic of one row"}));
+}
+
+RONDO_DEVICE_TEST(nv16_is_written_with_every_sample) {
+    const VideoFolder folder;
+    std::vector<std::uint8_t> bytes{'y', 'y', 'y', 'Y', 'Y', 'Y', 'a', 'A', 'b', 'B', 'c', 'C', 'd', 'D'};
+    Writer writer(device, folder.path("out.y4m"));
+    writer.write(frame_over({PixelFormat::nv16, 3, 2}, bytes), {});
+    writer.finish();
+    BOOST_TEST(Reading(queue, folder.path("out.y4m")).frames.at(0) == "yyyYYYabcdABCD");
+}
+
+RONDO_DEVICE_TEST(a_conversion_keeps_the_fields_apart) {
+    const VideoFolder folder;
+    FrameFormat format{PixelFormat::yuv422p, 8, 8};
+    format.fields = Fields::top_first;
+    // The rows of each chroma plane are 40 and 200 in turn.
+    std::vector<std::uint8_t> bytes(128, 100);
+    for (std::size_t i = 0; i < 64; ++i) bytes[64 + i] = i / 4 % 2 == 0 ? 40 : 200;
+    Writer writer(device, folder.path("out.y4m"), {.pixel_format = "yuv420p"});
+    writer.write(frame_over(format, bytes), {});
+    writer.finish();
+    BOOST_TEST((Reading(queue, folder.path("out.y4m")).frames.at(0) == std::string(bytes.begin(), bytes.begin() + 96)));
 }
 
 RONDO_DEVICE_TEST_IF(rgb_is_converted_under_the_matrix_that_is_stored, has_ffmpeg) {
@@ -214,7 +216,7 @@ RONDO_DEVICE_TEST_IF(a_change_of_size_is_scaled_to_the_first, has_ffmpeg) {
     const VideoFolder folder;
     Writer writer(device, folder.path("out.mkv"), {.encoder = "ffv1"});
     std::uint8_t value = 0;
-    for (const FrameFormat format :
+    for (const FrameFormat& format :
          {FrameFormat{PixelFormat::yuv420p, 8, 8}, {PixelFormat::nv12, 33, 17}, {PixelFormat::yuv420p, 8, 8}}) {
         std::vector<std::uint8_t> flat(rondo::video::FrameLayout::packed(format).size_bytes(), value += 40);
         writer.write(frame_over(format, flat), {.timestamp = value});

@@ -21,9 +21,10 @@ RONDO_API AVPixelFormat av_pixel_format(video::PixelFormat format);
 /// borrowed: keep its memory alive.
 ///
 /// Without a tag, the matrix goes by the primaries, or else is BT.709 above 1279x576 and BT.601 up to it; the range is
-/// limited, but full for grey and yuvj; chroma is sited left, but in the centre for yuvj.
+/// limited, but full for grey and yuvj; chroma is sited left, but in the centre for yuvj. The rest of the format is
+/// unspecified unless the frame's own fields and side data give it.
 ///
-/// @throws Unsupported, naming it, for a pixel format or a matrix that Rondo lacks.
+/// @throws Unsupported, naming it, for a pixel format that Rondo lacks.
 /// @throws InvalidArgument for a hardware frame, or planes that are too short.
 RONDO_API video::ConstHostFrame host_frame(const AVFrame& frame);
 

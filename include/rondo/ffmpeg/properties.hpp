@@ -9,6 +9,8 @@ extern "C" {
 #include <cstdint>
 #include <optional>
 
+#include "rondo/video/colour.hpp"
+
 namespace rondo::ffmpeg {
 
 enum class FieldOrder : std::uint8_t { progressive, top_first, bottom_first };
@@ -21,7 +23,23 @@ struct Orientation {
     friend bool operator==(const Orientation&, const Orientation&) = default;
 };
 
+/// A Reader's record of what it gave, by which a Writer knows what has been changed since.
+struct TagsAsRead {
+    AVRational pixel_aspect{0, 1};
+    FieldOrder field_order = FieldOrder::progressive;
+    Orientation orientation;
+    AVColorPrimaries primaries = AVCOL_PRI_UNSPECIFIED;
+    AVColorTransferCharacteristic transfer = AVCOL_TRC_UNSPECIFIED;
+    std::optional<AVColorSpace> matrix;
+    std::optional<AVMasteringDisplayMetadata> mastering_display;
+    std::optional<AVContentLightMetadata> content_light;
+    std::optional<video::Colour> colour;  ///< The frame's.
+};
+
 /// What a file says of a frame besides its pixels. A Reader gives it, and a Writer takes it.
+///
+/// A Writer stores a tag that the program has set or changed here. For any other it goes by the frame's format, and
+/// where that is unspecified by what the Reader put here.
 struct Properties {
     /// In units of `time_base` seconds. A duration of 0 is one frame of `frame_rate`.
     std::int64_t timestamp = 0;
@@ -44,6 +62,8 @@ struct Properties {
 
     std::optional<AVMasteringDisplayMetadata> mastering_display;
     std::optional<AVContentLightMetadata> content_light;
+
+    TagsAsRead as_read{};  ///< Leave it as it is.
 
     double seconds() const { return static_cast<double>(timestamp) * av_q2d(time_base); }
 };

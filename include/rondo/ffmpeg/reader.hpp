@@ -19,6 +19,8 @@ struct ReaderOptions {
     std::size_t threads = 0;
     /// The frames that the program and its queued work hold at a time; at least 2.
     std::size_t held_frames = default_held_frames;
+    /// Gives every pixel format that Rondo has as it is: packed YUV, 12 bits and Bayer mosaics too.
+    bool as_stored = false;
 };
 
 /// A frame as the decoder left it, which may still refer to it. One of `host` and `device` is empty.
@@ -33,7 +35,8 @@ struct DecodedFrame {
 
 /// Decodes the video of a file into pinned memory, frame by frame. One thread uses it at a time.
 ///
-/// Frames come as stored, not turned. A pixel format that Rondo lacks is converted on the host to the nearest it has.
+/// Frames come cropped as the file says, but not turned, and their format has all that the file says of them. An
+/// unusual pixel format is converted on the host to the nearest usual one, alpha included.
 class RONDO_API Reader {
 public:
     /// `path` names a file, whatever its characters. Cover art is not video.

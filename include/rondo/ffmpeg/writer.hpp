@@ -44,9 +44,11 @@ public:
     bool stores_orientation() const;
 
     /// Encodes `frame`, whose memory is free on return. The first frame sets the file's size, pixel format and tags,
-    /// and later ones are converted to them.
+    /// and later ones are converted to its size, pixel format, matrix and range. See Properties for whose tags count.
     ///
-    /// @throws Unsupported if no encoder takes such frames.
+    /// @throws Unsupported if no encoder takes such frames, or they would have to be converted under a matrix other
+    /// than BT.601's, BT.709's or BT.2020's.
+    /// @throws InvalidArgument for ColourMatrix::other, unless `properties.matrix` says which it is.
     void write(const video::ConstHostFrame& frame, const Properties& properties);
 
     /// Completes the file, and puts it in place.
@@ -55,7 +57,7 @@ public:
     void finish();
 
     /// A sentence for each thing that the file does not hold as it was given: a stream left out, frames converted,
-    /// timestamps rounded, a tag lost. Complete after `finish`.
+    /// timestamps rounded, alpha or a tag lost. Complete after `finish`.
     const std::vector<std::string>& notes() const;
 
 private:
