@@ -123,7 +123,8 @@ RONDO_DEVICE_TEST_IF(the_hidden_border_is_gone_from_reader_to_writer, reports_cr
                            fmt::format("{},{},yuv420p\n", part.width, part.height));
                 const auto luma_of = [&](const char* file, const std::string& filter) {
                     return folder.output_of(
-                        fmt::format("ffmpeg -v error -i {} -vf extractplanes=y{} -f rawvideo -", file, filter));
+                        fmt::format("ffmpeg -v error -i {} -fps_mode passthrough -vf extractplanes=y{} -f rawvideo -",
+                                    file, filter));
                 };
                 BOOST_TEST((luma_of("out.mkv", "") == luma_of("whole.mp4", fmt::format(",crop={}:{}:{}:{}", part.width,
                                                                                        part.height, part.x, part.y))));
