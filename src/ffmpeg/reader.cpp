@@ -53,6 +53,11 @@ std::optional<DecodedFrame> Reader::State::read() {
     }
     const AVStream& stream = demuxer.video();
     inherit_tags(*frame, stream);
+    // swscale makes RGB of it, which these no longer describe.
+    if (is_xyz(static_cast<AVPixelFormat>(frame->format))) {
+        frame->color_primaries = AVCOL_PRI_UNSPECIFIED;
+        frame->color_trc = AVCOL_TRC_UNSPECIFIED;
+    }
     last_properties = properties_of(*frame, demuxer, last_properties);
     const video::Fields fields = fields_of(*frame, stream);
     const auto described = [&](const auto& view) {

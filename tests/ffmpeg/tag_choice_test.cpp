@@ -104,6 +104,21 @@ RONDO_DEVICE_TEST_IF(tags_that_rondo_has_no_name_for_pass_through, has_ffmpeg) {
     }
 }
 
+RONDO_DEVICE_TEST_IF(the_tags_of_xyz_do_not_go_onto_the_rgb_made_of_it, has_ffmpeg) {
+    const VideoFolder folder;
+    folder.make("in.mkv", test_picture(1) +
+                              " -vf setparams=color_primaries=smpte428:color_trc=smpte428 -c:v jpeg2000 "
+                              "-format j2k -pix_fmt yuv444p -color_primaries smpte428 -color_trc smpte428");
+    // JPEG 2000 is XYZ if its header has the profile for cinema, and 12 bits in each component.
+    std::string bytes = folder.read("in.mkv");
+    const std::size_t header = bytes.find("\xFF\x4F\xFF\x51");
+    bytes.at(header + 7) = 3;
+    for (const std::size_t depth : {42, 45, 48}) bytes.at(header + depth) = 12 - 1;
+    folder.write("in.mkv", bytes);
+    BOOST_TEST_REQUIRE(folder.probe("in.mkv", "stream=pix_fmt,color_primaries") == "xyz12le,smpte428\n");
+    BOOST_TEST(Rewrite(queue, folder.path("in.mkv")).light() == "unknown unknown");
+}
+
 RONDO_DEVICE_TEST_IF(the_readers_hdr_tags_stay_only_while_they_are_true, has_ffmpeg) {
     const VideoFolder folder;
     const Rewrite original = hdr10_frame(queue, folder);
