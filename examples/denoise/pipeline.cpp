@@ -1,6 +1,6 @@
 #include "pipeline.hpp"
 
-#include <utility>
+#include <cmath>
 
 namespace example {
 
@@ -12,17 +12,12 @@ DenoisePipeline::DenoisePipeline(const rondo::Queue& queue, const video::Denoise
     : queue_(queue), ring_(queue, video::denoise_window), denoiser_(options), writer_(writer) {}
 
 void DenoisePipeline::add(const ffmpeg::DecodedFrame& frame) {
-    ffmpeg::Properties properties = frame.properties;
-    ffmpeg::Orientation turn;
-    const std::optional<int> quarters = quarter_turns(properties.orientation);
-    if (!writer_.stores_orientation() && quarters && properties.orientation != ffmpeg::Orientation{}) {
-        turn = std::exchange(properties.orientation, {});
-        if (*quarters != 0) properties.field_order = ffmpeg::FieldOrder::progressive;
-        if (*quarters % 2 != 0) properties.pixel_aspect = av_inv_q(properties.pixel_aspect);
-        has_turned_frames_ = true;
-    }
-    unwritten_.push_back(properties);
-    denoise(ring_.push(frame, turn));
+    const video::FrameOrientation& orientation = frame.format().orientation;
+    const bool turns = !writer_.stores_orientation() && orientation.is_specified() &&
+                       std::fmod(orientation.clockwise_degrees, 90) == 0;
+    has_turned_frames_ |= turns;
+    properties_.push_back(frame.properties);
+    denoise(ring_.push(frame, turns));
 }
 
 void DenoisePipeline::flush() {
@@ -32,20 +27,22 @@ void DenoisePipeline::flush() {
 
 void DenoisePipeline::denoise(const std::vector<video::FrameWindow>& windows) {
     for (const video::FrameWindow& window : windows) {
-        if (window.format() != layout_.format) {
+        const video::FrameLayout layout = video::FrameLayout::aligned(window.format());
+        if (layouts_.empty() || layouts_.back().size_bytes() != layout.size_bytes()) {
             write_all();
-            layout_ = video::FrameLayout::aligned(window.format());
-            results_.emplace(queue_, /*depth=*/3, layout_.size_bytes());
+            results_.emplace(queue_, /*depth=*/3, layout.size_bytes());
         }
         if (results_->full()) write_oldest();
-        denoiser_.run(window, video::DeviceFrame(layout_, results_->next()));
+        layouts_.push_back(layout);
+        denoiser_.run(window, video::DeviceFrame(layout, results_->next()));
         results_->submit();
     }
 }
 
 void DenoisePipeline::write_oldest() {
-    writer_.write(video::HostFrame(layout_, results_->pop()), unwritten_.front());
-    unwritten_.pop_front();
+    writer_.write(video::HostFrame(layouts_.front(), results_->pop()), properties_.front());
+    layouts_.pop_front();
+    properties_.pop_front();
 }
 
 void DenoisePipeline::write_all() {

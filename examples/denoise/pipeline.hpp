@@ -33,9 +33,9 @@ private:
     rondo::video::Denoiser denoiser_;
     rondo::ffmpeg::Writer writer_;
 
-    rondo::video::FrameLayout layout_;  ///< Of the results.
     std::optional<rondo::Readback<std::uint8_t>> results_;
-    std::deque<rondo::ffmpeg::Properties> unwritten_;
+    std::deque<rondo::video::FrameLayout> layouts_;     ///< Of the frames in `results_`.
+    std::deque<rondo::ffmpeg::Properties> properties_;  ///< Of all frames not yet written.
     bool has_turned_frames_ = false;
 };
 

@@ -32,13 +32,18 @@ struct Arguments {
     rondo::ffmpeg::ReaderOptions reading;
 };
 
-/// Gathers frames on the device, and makes a tensor of each batch in one launch.
+/// Gathers frames on the device, and makes a tensor of each batch. Their formats may differ.
 class Batcher {
 public:
     Batcher(const rondo::Queue& queue, const Arguments& arguments)
         : queue_(queue),
           width_(arguments.width),
           height_(arguments.height),
+          chain_(video::Chain()
+                     .upright()
+                     .resize(width_, height_)
+                     .convert(video::PixelFormat::rgb_planar_float)
+                     .normalise(mean, deviation)),
           slots_(arguments.batch),
           tensor_(queue.device(), arguments.batch * frame_size()) {
         if (arguments.output.empty()) return;
@@ -47,16 +52,6 @@ public:
     }
 
     void add(const rondo::ffmpeg::DecodedFrame& frame) {
-        // A batch may mix sizes and colours, but has one chain and one pixel format.
-        if (frame.properties.orientation != orientation_) {
-            flush();
-            orientation_ = frame.properties.orientation;
-            chain_ = example::upright(*orientation_)
-                         .resize(width_, height_)
-                         .convert(video::PixelFormat::rgb_planar_float)
-                         .normalise(mean, deviation);
-        }
-        if (!batch_.empty() && batch_.front().format().pixels != frame.format().pixels) flush();
         batch_.push_back(slots_[batch_.size()].on_device(queue_, frame));
         if (batch_.size() == slots_.size()) flush();
     }
@@ -79,11 +74,10 @@ private:
     rondo::Queue queue_;
     std::size_t width_;
     std::size_t height_;
+    video::Chain chain_;
     std::vector<example::FrameSlot> slots_;
     rondo::Buffer<float> tensor_;
 
-    std::optional<rondo::ffmpeg::Orientation> orientation_;
-    video::Chain chain_;
     std::vector<video::ConstDeviceFrame> batch_;
     std::optional<example::NpyFile> file_;
     rondo::HostView<float> on_host_;

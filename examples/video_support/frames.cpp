@@ -1,45 +1,31 @@
 #include "frames.hpp"
 
-#include <cmath>
-
 namespace example {
 
 namespace video = rondo::video;
 
-std::optional<int> quarter_turns(const rondo::ffmpeg::Orientation& orientation) {
-    if (std::fmod(orientation.clockwise_degrees, 90) != 0) return std::nullopt;
-    return static_cast<int>(orientation.clockwise_degrees / 90);
-}
-
-video::Chain upright(const rondo::ffmpeg::Orientation& orientation) {
-    const video::Chain mirrored = orientation.mirrored ? video::Chain().flip_horizontally() : video::Chain();
-    return mirrored.turn(static_cast<int>(std::lround(orientation.clockwise_degrees / 90)));
-}
-
 video::ConstDeviceFrame FrameSlot::on_device(const rondo::Queue& queue, const rondo::ffmpeg::DecodedFrame& frame) {
     if (frame.on_device()) return frame.device;
-    if (memory_.format() != frame.format()) memory_ = video::allocate_frame(queue.device(), frame.format());
-    video::upload(queue, frame.host, memory_);
-    return memory_;
+    const video::FrameLayout layout = video::FrameLayout::aligned(frame.format());
+    if (memory_.size() < layout.size_bytes())
+        memory_ = rondo::Buffer<std::uint8_t>(queue.device(), layout.size_bytes());
+    const video::DeviceFrame slot(layout, memory_);
+    video::upload(queue, frame.host, slot);
+    return slot;
 }
 
-std::vector<video::FrameWindow> DecodedRing::push(const rondo::ffmpeg::DecodedFrame& frame,
-                                                  const rondo::ffmpeg::Orientation& orientation) {
+std::vector<video::FrameWindow> DecodedRing::push(const rondo::ffmpeg::DecodedFrame& frame, bool upright) {
     const std::int64_t timestamp = frame.properties.timestamp;
-    const video::SampleType sample = pixel_info(frame.format().pixels).sample;
-    const Preparation needed{orientation, sample == video::SampleType::float32 || sample == video::SampleType::float16};
-    if (needed == Preparation{}) {
+    const bool has_integers = pixel_info(frame.format().pixels).has_integers();
+    if (has_integers && !upright) {
         return frame.on_device() ? ring_.push(frame.device, timestamp) : ring_.push(frame.host, timestamp);
     }
 
-    if (needed != preparation_) {
-        preparation_ = needed;
-        chain_ = upright(orientation);
-        if (needed.from_floats) chain_ = chain_.convert(video::PixelFormat::yuv444p16, video::Colour{});
-    }
+    const video::Chain& from_floats = upright ? upright_integers_ : to_integers_;
+    const video::Chain& chain = has_integers ? upright_ : from_floats;
     const video::ConstDeviceFrame input = slot_.on_device(ring_.queue(), frame);
-    return ring_.push_with(chain_.output_format(frame.format()), timestamp,
-                           [&](const video::DeviceFrame& slot) { chain_.run(ring_.queue(), input, slot); });
+    return ring_.push_with(chain.output_format(frame.format()), timestamp,
+                           [&](const video::DeviceFrame& slot) { chain.run(ring_.queue(), input, slot); });
 }
 
 }  // namespace example

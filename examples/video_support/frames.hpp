@@ -2,17 +2,10 @@
 
 // From a Reader's frames to those that kernels take.
 
-#include <optional>
 #include <rondo/ffmpeg.hpp>
 #include <vector>
 
 namespace example {
-
-/// The quarter turns of `orientation`; nothing for any other angle.
-std::optional<int> quarter_turns(const rondo::ffmpeg::Orientation& orientation);
-
-/// Mirrors and turns a frame as it is to be shown, to the nearest quarter turn.
-rondo::video::Chain upright(const rondo::ffmpeg::Orientation& orientation);
 
 /// Room on the device for one frame at a time.
 class FrameSlot {
@@ -21,7 +14,7 @@ public:
     rondo::video::ConstDeviceFrame on_device(const rondo::Queue& queue, const rondo::ffmpeg::DecodedFrame& frame);
 
 private:
-    rondo::video::DeviceFrame memory_;
+    rondo::Buffer<std::uint8_t> memory_;
 };
 
 /// A FrameRing that takes any decoded frame. Operations over time need integers, so floats go in as 16-bit YUV.
@@ -29,23 +22,17 @@ class DecodedRing {
 public:
     DecodedRing(const rondo::Queue& queue, rondo::video::WindowShape shape) : ring_(queue, shape) {}
 
-    /// As FrameRing::push, after turning the frame `upright` for `orientation`.
+    /// As FrameRing::push, but turns the frame first if `upright`.
     [[nodiscard]] std::vector<rondo::video::FrameWindow> push(const rondo::ffmpeg::DecodedFrame& frame,
-                                                              const rondo::ffmpeg::Orientation& orientation = {});
+                                                              bool upright = false);
     [[nodiscard]] std::vector<rondo::video::FrameWindow> flush() { return ring_.flush(); }
 
 private:
-    struct Preparation {
-        rondo::ffmpeg::Orientation orientation;
-        bool from_floats = false;
-
-        friend bool operator==(const Preparation&, const Preparation&) = default;
-    };
-
     rondo::video::FrameRing ring_;
     FrameSlot slot_;
-    Preparation preparation_;
-    rondo::video::Chain chain_;
+    rondo::video::Chain upright_ = rondo::video::Chain().upright();
+    rondo::video::Chain to_integers_ = rondo::video::Chain().convert(rondo::video::PixelFormat::yuv444p16);
+    rondo::video::Chain upright_integers_ = upright_.convert(rondo::video::PixelFormat::yuv444p16);
 };
 
 }  // namespace example

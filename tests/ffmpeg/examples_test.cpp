@@ -39,7 +39,7 @@ double distance_from_ffmpegs_tensor(const VideoFolder& folder, const std::string
     return sum / static_cast<double>(rgb.size());
 }
 
-/// `untagged` tells FFmpeg's scaler what Rondo assumes of a clip without tags.
+/// `untagged` tells FFmpeg's scaler what Rondo assumes of a clip without tags. That scaler does not make SDR of HDR.
 void check_clip(const Device& device, const std::string& name, const std::string& untagged = "") {
     BOOST_TEST_INFO_SCOPE(name);
     const VideoFolder folder;
@@ -53,7 +53,9 @@ void check_clip(const Device& device, const std::string& name, const std::string
     const std::string times =
         folder.output_of(on_device(device, "tensor --width 32 --height 32 " + shell_word(clip) + " out.npy"));
     BOOST_TEST(times == folder.probe(clip, "frame=pts_time"));
-    BOOST_TEST(distance_from_ffmpegs_tensor(folder, clip, untagged) < 1.5);
+    const double distance = distance_from_ffmpegs_tensor(folder, clip, untagged);
+    BOOST_TEST((distance < 1.5) == (folder.probe(clip, "stream=color_transfer") != "smpte2084\n"),
+               "distance " << distance);
 }
 
 double psnr_between(const VideoFolder& folder, const std::string& a, const std::string& b) {
@@ -142,6 +144,24 @@ RONDO_DEVICE_TEST_IF(a_turned_video_comes_out_upright, big_tests_on_clips) {
 
     folder.output_of(on_device(device, "tensor --width 32 --height 32 in.mp4 out.npy"));
     BOOST_TEST(distance_from_ffmpegs_tensor(folder, "in.mp4", "") < 10);
+}
+
+RONDO_DEVICE_TEST_IF(denoise_keeps_alpha, has_ffmpeg) {
+    const VideoFolder folder;
+    folder.make("in.mkv", test_picture(3) + " -vf format=yuva420p,lutyuv=a=77 -c:v ffv1");
+    folder.output_of(on_device(device, "denoise in.mkv out.avi"));
+    BOOST_TEST(folder.decoded("out.avi", "yuva420p").ends_with(std::string(64 * 48, 77)));
+}
+
+RONDO_DEVICE_TEST_IF(a_batch_of_tensor_may_mix_pixel_formats, has_ffmpeg) {
+    const VideoFolder folder;
+    folder.make("a.h264", test_picture(2));
+    folder.make("b.h264", test_picture(2, "48x32") + " -pix_fmt yuv444p10le");
+    folder.write("in.h264", folder.read("a.h264") + folder.read("b.h264") + folder.read("a.h264"));
+    folder.output_of(on_device(device, "tensor --width 32 --height 32 in.h264 out.npy"));
+    folder.output_of(on_device(device, "tensor --width 32 --height 32 --batch 1 in.h264 singly.npy"));
+    BOOST_TEST(mentions(folder.read("out.npy").substr(0, 128), "(6, 3, 32, 32)"));
+    BOOST_TEST((folder.read("out.npy") == folder.read("singly.npy")));
 }
 
 RONDO_DEVICE_TEST_IF(scenes_lists_the_cuts, has_ffmpeg) {
