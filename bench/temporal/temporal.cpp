@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "rondo/video.hpp"
-#include "support/bench.hpp"
+#include "support/copy_floor.hpp"
 
 namespace rondo::bench {
 namespace {
@@ -54,19 +54,10 @@ std::vector<Job> make_jobs(const Queue& queue, const FrameFormat& format, Window
 void add_copy_floor(const std::string& name, const FrameFormat& format, double traffic) {
     for (const Backend backend : {Backend::cuda, Backend::opencl}) {
         add(name, "copy-" + to_string(backend), [=] {
-            const Queue queue(device_for(backend));
+            const Device device = device_for(backend);
             const auto frame_bytes = static_cast<double>(FrameLayout::packed(format).size_bytes());
-            const std::size_t bytes = static_cast<std::size_t>(frame_bytes * traffic / 2) / 256 * 256;
-            const std::size_t count = frames_per_run(queue.device(), format);
-            const Buffer<std::uint8_t> memory(queue.device(), 2 * count * bytes);
-            queue.fill(memory, 1);
-            const auto run = [=] {
-                for (std::size_t i = 0; i < count; ++i) {
-                    queue.copy(memory.slice(2 * i * bytes, bytes), memory.slice((2 * i + 1) * bytes, bytes));
-                }
-                queue.finish();
-            };
-            return Work{.run = run, .amount = count, .unit = "frames"};
+            const std::size_t count = frames_per_run(device, format);
+            return copy_floor(device, static_cast<std::size_t>(frame_bytes * traffic), count, count, "frames");
         });
     }
 }

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 
+#include "support/copy_floor.hpp"
 #include "video/chain_cases.hpp"
 
 namespace rondo::bench {
@@ -57,9 +58,27 @@ Work rondo_chain_batch(const Device& device) {
     return {.run = run, .amount = batches * frames.size()};
 }
 
+Work chain_floor(Backend backend, const ChainCase& of) {
+    const Device device = device_for(backend);
+    if (device.info().type == DeviceType::cpu) throw Skipped("on a CPU the peer is FFmpeg");
+    const std::size_t read = FrameLayout::packed(of.input).size_bytes();
+    const std::size_t written = FrameLayout::packed(of.chain.output_format(of.input)).size_bytes();
+    return copy_floor(device, read + written, gpu_frames_bytes / read + 1, gpu_calls);
+}
+
+std::string convolution_filters() {
+    std::string taps;
+    for (const float tap : blur_taps()) taps += fmt::format(" {}", std::lround(256 * tap));
+    return fmt::format("convolution=0m='{0}':0mode=row,convolution=0m='{0}':0mode=column", taps.substr(1));
+}
+
 const Registration chain_registration([] {
     for (const ChainCase& each : chain_cases()) {
         add_rondo(each.name, [=](const Device& device) { return rondo_chain(device, each); });
+        if (each.job != ChainJob::beside_floor) continue;
+        for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+            add(each.name, "copy-" + to_string(backend), [=] { return chain_floor(backend, each); });
+        }
     }
     add_rondo("video/batch-letterbox", rondo_chain_batch);
 });
@@ -68,40 +87,60 @@ const Registration chain_registration([] {
 
 std::vector<ChainCase> chain_cases() {
     using enum PixelFormat;
-    // The cases with peers have NPP's taps: it repeats chroma, and does not widen a filter to shrink.
     const Chain to_rgb = Chain().convert(rgb);
-    const Chain two_taps = Chain().resize(640, 360, {ResizeFilter::bilinear, false});
+    const Chain blurring = Chain().blur(blur_sigma, blur_radius);
+    const auto scale = [](std::size_t width, std::size_t height, const char* flags, const char* pixels) {
+        return fmt::format("scale={}:{}:in_color_matrix=bt709:out_color_matrix=bt709:flags={},format={}", width, height,
+                           flags, pixels);
+    };
     std::vector<ChainCase> all;
     for (const std::size_t height : {1080, 2160}) {
         const std::size_t width = height * 16 / 9;
-        const auto add_case = [&](const char* name, ChainJob job, PixelFormat pixels, const Chain& chain) {
+        const auto add_case = [&](const char* name, ChainJob job, PixelFormat pixels, const Chain& chain,
+                                  std::string filters = {}) {
             all.push_back({fmt::format("video/{}-{}", name, height == 1080 ? "1080p" : "4K"),
                            job,
                            {pixels, width, height},
-                           chain});
+                           chain,
+                           std::move(filters)});
         };
-        add_case("tensor", ChainJob::tensor, nv12, to_tensor(two_taps));
-        add_case("rgb", ChainJob::rgb, nv12, to_rgb.with_chroma_filter(ResizeFilter::nearest));
         const auto two_thirds = [&](bool antialias) {
             return Chain().resize(width * 2 / 3, height * 2 / 3, {ResizeFilter::lanczos, antialias});
         };
+        // The cases with NPP as a peer have its taps: it repeats chroma, and does not widen a filter to shrink.
+        add_case("tensor", ChainJob::tensor, nv12, to_tensor(Chain().resize(640, 360, {ResizeFilter::bilinear, false})),
+                 scale(640, 360, "fast_bilinear", "gbrpf32"));
+        add_case("rgb", ChainJob::rgb, nv12, to_rgb.with_chroma_filter(ResizeFilter::nearest),
+                 scale(width, height, "neighbor", "rgb24"));
         add_case("lanczos", ChainJob::lanczos, grey, two_thirds(false));
-        add_case("lanczos-antialiased", ChainJob::antialiased_lanczos, grey, two_thirds(true));
-        add_case("blur", ChainJob::blur, grey, Chain().blur(blur_sigma, blur_radius));
+        add_case("lanczos-antialiased", ChainJob::other, grey, two_thirds(true),
+                 scale(width * 2 / 3, height * 2 / 3, "lanczos", "gray"));
+        add_case("blur", ChainJob::blur, grey, blurring, convolution_filters());
         if (height == 1080) continue;
 
-        add_case("tensor-antialiased", ChainJob::other, nv12, to_tensor(Chain().resize(640, 360)));
+        add_case("rgb-bilinear-chroma", ChainJob::beside_floor, nv12, to_rgb,
+                 scale(width, height, "bilinear+full_chroma_int", "rgb24"));
+        add_case("rgb-nv12", ChainJob::beside_floor, rgb, Chain().convert(nv12),
+                 scale(width, height, "bilinear", "nv12"));
+        add_case("nv12-8x8", ChainJob::beside_floor, nv12, Chain().resize(8, 8, {ResizeFilter::area}),
+                 scale(8, 8, "area", "nv12"));
+        add_case("tone-map", ChainJob::beside_floor, p010, Chain().convert(nv12),
+                 "zscale=tin=smpte2084:pin=bt2020:min=bt2020nc:rin=tv:t=linear:npl=203:p=bt709,format=gbrpf32,"
+                 "tonemap=mobius:peak=4.926:desat=0,zscale=t=bt709:m=bt709:r=tv,format=yuv420p");
+        all.back().input.colour = {video::ColourMatrix::bt2020, {}, {}, video::Primaries::bt2020, video::Transfer::pq};
+        all.back().ffmpeg_distance = 8;  // It has no BT.2390.
 
-        add_case("nv12-blur", ChainJob::other, nv12, Chain().blur(blur_sigma, blur_radius));
-        add_case("blur-31-taps", ChainJob::other, grey, Chain().blur(5));
-        add_case("p010-letterbox-half", ChainJob::other, p010, to_tensor(Chain().letterbox(640, 640), rgb_planar_half));
-        add_case("rgb-bilinear-chroma", ChainJob::other, nv12, to_rgb);
-        add_case("yuv420p-bgra", ChainJob::other, yuv420p, Chain().convert(bgra));
+        add_case("tensor-antialiased", ChainJob::other, nv12, to_tensor(Chain().resize(640, 360)),
+                 scale(640, 360, "bilinear", "gbrpf32"));
+        add_case("nv12-halved", ChainJob::other, nv12, Chain().resize(width / 2, height / 2, {ResizeFilter::bicubic}),
+                 scale(width / 2, height / 2, "bicubic", "nv12"));
+        add_case("yuv420p-bgra", ChainJob::other, yuv420p, Chain().convert(bgra),
+                 scale(width, height, "bilinear+full_chroma_int+accurate_rnd", "bgra"));
         add_case("p010-float", ChainJob::other, p010, Chain().convert(rgb_planar_float));
-        add_case("rgb-nv12", ChainJob::other, rgb, Chain().convert(nv12));
-        add_case("nv12-halved", ChainJob::other, nv12, Chain().resize(width / 2, height / 2, {ResizeFilter::bicubic}));
-        add_case("nv12-turned", ChainJob::other, nv12, Chain().turn(1));
-        add_case("nv12-8x8", ChainJob::other, nv12, Chain().resize(8, 8, {ResizeFilter::area}));
+        add_case("p010-letterbox-half", ChainJob::other, p010, to_tensor(Chain().letterbox(640, 640), rgb_planar_half));
+        add_case("nv12-turned", ChainJob::other, nv12, Chain().turn(1), "transpose=clock");
+        add_case("nv12-blur", ChainJob::other, nv12, blurring);
+        add_case("blur-31-taps", ChainJob::other, grey, Chain().blur(5));
     }
     return all;
 }
@@ -136,7 +175,7 @@ std::vector<std::uint8_t> chain_picture(const FrameFormat& format) {
 ChainFrames::ChainFrames(const Queue& queue, const ChainCase& of) : queue_(queue) {
     const Device& device = queue.device();
     std::vector<std::uint8_t> picture = chain_picture(of.input);
-    const std::size_t total_bytes = device.info().type == DeviceType::cpu ? cpu_frames_bytes : std::size_t{400} << 20;
+    const std::size_t total_bytes = device.info().type == DeviceType::cpu ? cpu_frames_bytes : gpu_frames_bytes;
     while (inputs_.size() * picture.size() < total_bytes) {
         inputs_.push_back(video::allocate_frame(device, of.input));
         outputs_.push_back(video::allocate_frame(device, of.chain.output_format(of.input)));
@@ -151,7 +190,7 @@ ChainFrames::ChainFrames(const Queue& queue, const ChainCase& of) : queue_(queue
 }
 
 Work ChainFrames::work(const Call& call) const {
-    const std::size_t calls = queue_.device().info().type == DeviceType::cpu ? cpu_calls : 100;
+    const std::size_t calls = queue_.device().info().type == DeviceType::cpu ? cpu_calls : gpu_calls;
     const auto run = [frames = *this, call, calls, next = std::make_shared<std::size_t>()] {
         for (std::size_t i = 0; i < calls; ++i) {
             const std::size_t index = (*next)++ % frames.inputs_.size();

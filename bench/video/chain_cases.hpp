@@ -11,14 +11,17 @@
 
 namespace rondo::bench {
 
-/// The jobs that have peers.
-enum class ChainJob : std::uint8_t { tensor, rgb, lanczos, antialiased_lanczos, blur, other };
+/// The jobs that have peers on CUDA; and those that read every sample once, whose peer is the copy floor.
+enum class ChainJob : std::uint8_t { tensor, rgb, lanczos, blur, beside_floor, other };
 
 struct ChainCase {
     std::string name;
     ChainJob job;
     video::FrameFormat input;
     video::Chain chain;
+    /// FFmpeg's filters for the same job, if it has some; and how far their result may be from Rondo's, in 8-bit codes.
+    std::string ffmpeg_filters;
+    double ffmpeg_distance = 3;
 };
 
 inline constexpr std::array<float, 3> tensor_mean{0.485F, 0.456F, 0.406F};
@@ -26,6 +29,8 @@ inline constexpr std::array<float, 3> tensor_deviation{0.229F, 0.224F, 0.225F};
 /// A CPU gets fewer frames and calls than a GPU.
 inline constexpr std::size_t cpu_frames_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t cpu_calls = 10;
+inline constexpr std::size_t gpu_frames_bytes = std::size_t{400} << 20;
+inline constexpr std::size_t gpu_calls = 100;
 
 std::vector<ChainCase> chain_cases();
 /// The weights of the case that blurs.

@@ -32,18 +32,6 @@ SharedFrame new_frame() {
     return {av_frame_alloc(), [](AVFrame* frame) { av_frame_free(&frame); }};
 }
 
-std::string filters_for(const ChainCase& of) {
-    const video::FrameFormat result = of.chain.output_format(of.input);
-    const std::string scale = fmt::format("scale={}:{}", result.width, result.height);
-    const std::string colour = ":in_color_matrix=bt709:in_range=tv";
-    if (of.job == ChainJob::tensor) return scale + colour + ":flags=fast_bilinear,format=gbrpf32";
-    if (of.job == ChainJob::rgb) return scale + colour + ":flags=neighbor,format=rgb24";
-    if (of.job == ChainJob::antialiased_lanczos) return scale + ":flags=lanczos";
-    std::string taps;
-    for (const float tap : blur_taps()) taps += fmt::format(" {}", std::lround(256 * tap));
-    return fmt::format("convolution=0m='{0}':0mode=row,convolution=0m='{0}':0mode=column", taps.substr(1));
-}
-
 class FilterGraph {
 public:
     FilterGraph(const AVFrame& like, const std::string& filters)
@@ -71,18 +59,31 @@ private:
     AVFilterContext* sink_;
 };
 
+AVPixelFormat ffmpeg_pixels(video::PixelFormat pixels) {
+    if (pixels == video::PixelFormat::rgb) return AV_PIX_FMT_RGB24;
+    if (pixels == video::PixelFormat::grey) return AV_PIX_FMT_GRAY8;
+    return av_get_pix_fmt(std::string(pixel_info(pixels).name).c_str());
+}
+
 SharedFrame picture_frame(const video::FrameFormat& format, const std::vector<std::uint8_t>& picture) {
     SharedFrame frame = new_frame();
-    frame->format = format.pixels == video::PixelFormat::nv12 ? AV_PIX_FMT_NV12 : AV_PIX_FMT_GRAY8;
+    frame->format = ffmpeg_pixels(format.pixels);
     frame->width = static_cast<int>(format.width);
     frame->height = static_cast<int>(format.height);
     checked(av_frame_get_buffer(frame.get(), 0));
     const video::FrameLayout layout = video::FrameLayout::packed(format);
     for (std::size_t i = 0; i < format.plane_count(); ++i) {
-        av_image_copy_plane(frame->data[i], frame->linesize[i], &picture[layout.planes[i].offset], frame->width,
-                            frame->width, static_cast<int>(format.plane_height(i)));
+        const auto row = static_cast<int>(format.row_bytes(i));
+        av_image_copy_plane(frame->data[i], frame->linesize[i], &picture[layout.planes[i].offset], row, row,
+                            static_cast<int>(format.plane_height(i)));
     }
     return frame;
+}
+
+SharedFrame converted(const SharedFrame& frame, AVPixelFormat pixels) {
+    return frame->format == pixels
+               ? frame
+               : FilterGraph(*frame, fmt::format("format={}", av_get_pix_fmt_name(pixels))).filter(frame);
 }
 
 /// As Rondo lays the result out. FFmpeg has no filter that normalises, so it is spared that.
@@ -108,9 +109,16 @@ Work ffmpeg_filter_work(const ChainCase& of) {
     if (device.info().type != DeviceType::cpu) throw Skipped("the OpenCL device is not a CPU");
     const std::vector<std::uint8_t> picture = chain_picture(of.input);
     std::vector<SharedFrame> frames;
-    while (frames.size() * picture.size() < cpu_frames_bytes) frames.push_back(picture_frame(of.input, picture));
-    const FilterGraph graph(*frames.front(), filters_for(of));
-    check_same_work(Queue(device), of, as_rondo_result(*graph.filter(frames.front())), 3);
+    // zscale takes and gives only planar frames, and FFmpeg is spared the conversions.
+    const bool is_planar = of.ffmpeg_filters.starts_with("zscale");
+    while (frames.size() * picture.size() < cpu_frames_bytes) {
+        frames.push_back(picture_frame(of.input, picture));
+        if (is_planar) frames.back() = converted(frames.back(), AV_PIX_FMT_YUV420P10);
+    }
+    const FilterGraph graph(*frames.front(), of.ffmpeg_filters);
+    const SharedFrame result = graph.filter(frames.front());
+    check_same_work(Queue(device), of, as_rondo_result(is_planar ? *converted(result, AV_PIX_FMT_NV12) : *result),
+                    of.ffmpeg_distance);
 
     const auto run = [=, next = std::make_shared<std::size_t>()] {
         for (std::size_t i = 0; i < cpu_calls; ++i) graph.filter(frames[(*next)++ % frames.size()]);
@@ -120,9 +128,7 @@ Work ffmpeg_filter_work(const ChainCase& of) {
 
 const Registration ffmpeg_chains([] {
     for (const ChainCase& each : chain_cases()) {
-        // FFmpeg always widens a Lanczos filter to shrink.
-        if (each.job == ChainJob::other || each.job == ChainJob::lanczos) continue;
-        add(each.name, "ffmpeg-opencl", [=] { return ffmpeg_filter_work(each); });
+        if (!each.ffmpeg_filters.empty()) add(each.name, "ffmpeg-opencl", [=] { return ffmpeg_filter_work(each); });
     }
 });
 

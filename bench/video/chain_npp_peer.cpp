@@ -147,7 +147,7 @@ Work npp_work(const ChainCase& of, NppBlur blur_call = NppBlur::separable) {
 
 const Registration npp_chains([] {
     for (const ChainCase& each : chain_cases()) {
-        if (each.job == ChainJob::other || each.job == ChainJob::antialiased_lanczos) continue;
+        if (each.job == ChainJob::other || each.job == ChainJob::beside_floor) continue;
         add(each.name, "npp", [=] { return npp_work(each); });
         if (each.job == ChainJob::blur) add(each.name, "npp-mask", [=] { return npp_work(each, NppBlur::masked); });
     }

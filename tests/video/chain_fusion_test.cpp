@@ -87,7 +87,7 @@ std::vector<PinnedCase> pinned_cases() {
         {{PixelFormat::p010, 333, 61},
          {{Rectangle{3, 1, 321, 57}, Letterbox{90, 40, {ResizeFilter::bicubic}}, test::vignette(0.9F), Turn{1},
            Convert{PixelFormat::yuv420p16, wide}}},
-         3684292600},
+         2290192843},
         {{PixelFormat::nv12, 531, 45}, {{Blur{1.4, 3}}}, 4001033412},
         {{PixelFormat::nv12, 531, 45},
          {{Letterbox{200, 31, {.antialias = false}}, Convert{PixelFormat::bgra}}},

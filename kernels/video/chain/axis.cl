@@ -3,11 +3,15 @@
 
 // The first source sample that the filter of `sample` takes, before any blur. `gap` is how much of it the filter's start
 // leaves ahead: above 0, and up to 1.
-INLINE int first_tap(JOB_SPACE const Axis* axis, int sample, float* gap) {
-    const uint shown = min(max(sample, axis->first_shown), axis->last_shown) - axis->first_shown;
-    const long start = axis->origin + axis->step * shown;
+INLINE int first_tap_at(JOB_SPACE const Axis* axis, uint sample, float* gap) {
+    const long start = (long)(axis->origin + (ulong)axis->step * sample);
     *gap = (float)~(uint)(start >> (FRACTION_BITS - 32)) * 0x1p-32f;
-    const int first = (int)(start >> FRACTION_BITS) + 1;
+    return (int)(start >> FRACTION_BITS) + 1;
+}
+
+// A sample that is filled in later takes the taps of the nearest one that is shown.
+INLINE int first_tap(JOB_SPACE const Axis* axis, int sample, float* gap) {
+    const int first = first_tap_at(axis, FILLS ? min(max(sample, axis->first_shown), axis->last_shown) : sample, gap);
     // Wholly outside, a filter takes the same sample wherever it lies; the blur must reach that one's neighbours.
     return BLURS ? min(max(first, axis->blurred_lowest - axis->taps + 1), axis->blurred_highest) : first;
 }
@@ -16,32 +20,32 @@ INLINE int first_tap(JOB_SPACE const Axis* axis, int sample, float* gap) {
 #define BLUR_REACH(axis) (BLURS ? (axis)->blur_reach : 0)
 #define ALL_TAPS(axis) ((axis)->taps + 2 * BLUR_REACH(axis))
 
-// How often the edges are crossed on the way to `index`, where they are mirrors; negative below the lowest sample.
-INLINE int folds_to(JOB_SPACE const Axis* axis, int index) {
-    const int count = axis->highest - axis->lowest + 1;
-    const int from_lowest = index - axis->lowest;
-    if (from_lowest >= -count && from_lowest < 2 * count) return (from_lowest >= count) - (from_lowest < 0);
-    return (from_lowest + (from_lowest < 0)) / count - (from_lowest < 0);
+// The sample that stands for `index`. `folds` counts the mirrors on the way, and is negative below the lowest sample.
+INLINE int folded_within(JOB_SPACE const Axis* axis, int index, int* folds) {
+    *folds = 0;
+    if (axis->edges != MIRRORED_EDGES) return min(max(index, axis->lowest), axis->highest);
+    const int direction = index < axis->lowest ? -1 : 1;
+    ROLLED for (; index < axis->lowest || index > axis->highest; *folds += direction) {
+        index = index < axis->lowest ? 2 * axis->lowest - 1 - index : 2 * axis->highest + 1 - index;
+    }
+    return index;
 }
 
-// The sample that stands for `index`.
 INLINE int within_edges(JOB_SPACE const Axis* axis, int index) {
-    if (axis->edges != MIRRORED_EDGES) return min(max(index, axis->lowest), axis->highest);
-    const int folds = folds_to(axis, index);
-    const int rest = index - axis->lowest - folds * (axis->highest - axis->lowest + 1);
-    return (folds & 1) == 0 ? axis->lowest + rest : axis->highest - rest;
+    int folds;
+    return folded_within(axis, index, &folds);
 }
 
 // The lowest and the highest of the samples that stand for those from `first` to `last`.
 INLINE int2 span_within_edges(JOB_SPACE const Axis* axis, int first, int last) {
     if (first >= axis->lowest && last <= axis->highest) return (int2)(first, last);
-    const int2 ends = (int2)(within_edges(axis, first), within_edges(axis, last));
+    int first_folds;
+    int last_folds;
+    const int2 ends = (int2)(folded_within(axis, first, &first_folds), folded_within(axis, last, &last_folds));
     int2 span = (int2)(min(ends.x, ends.y), max(ends.x, ends.y));
-    if (axis->edges != MIRRORED_EDGES) return span;
-    const int last_fold = folds_to(axis, last);
-    const int crossed = last_fold - folds_to(axis, first);
-    if (crossed > 1 || (crossed == 1 && (last_fold & 1) == 0)) span.x = axis->lowest;
-    if (crossed > 1 || (crossed == 1 && (last_fold & 1) != 0)) span.y = axis->highest;
+    const int crossed = last_folds - first_folds;
+    if (crossed > 1 || (crossed == 1 && (last_folds & 1) == 0)) span.x = axis->lowest;
+    if (crossed > 1 || (crossed == 1 && (last_folds & 1) != 0)) span.y = axis->highest;
     return span;
 }
 
@@ -74,7 +78,7 @@ INLINE float8 shape_weight(JOB_SPACE const Axis* axis, int shape, float8 gap, fl
         const float8 zero = (float8)(0.0f);
         return at_least(at_most(tap + gap, (float8)(axis->unit)) - at_least(tap - 1.0f + gap, zero), zero);
     }
-    const float8 distance = (tap - axis->reach + gap) * axis->unit;
+    const float8 distance = fma(tap, (float8)(axis->unit), (gap - axis->reach) * axis->unit);
     if (shape == TRIANGLE_SHAPE) return saturated(1.0f - fabs(distance));
     if (shape == LANCZOS_SHAPE) return lanczos(distance);
     return cubic(distance, shape == CATMULL_ROM_SHAPE ? -0.5f : -0.75f);

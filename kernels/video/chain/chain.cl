@@ -1,7 +1,7 @@
 // One kernel of a Chain. A group makes a tile of a grid; the second grid's rows of tiles follow the first's, and the
 // third dimension counts the pictures of a batch.
 
-// The values of Method. Each has a file with a `make_tile`, and the LOCAL_FLOATS that it needs.
+// The values of Method. Each has a file that makes a tile, and says how many LOCAL_FLOATS it needs.
 #define RUNS_METHOD 0
 #define BLUR_METHOD 1
 #define GATHER_METHOD 2
@@ -26,8 +26,10 @@ INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
     EACH_STEP
 }
 
-#if METHOD == RUNS_METHOD
-#include "runs.cl"
+#if METHOD == RUNS_METHOD && GROUP_SIZE > 1
+#include "runs_lanes.cl"
+#elif METHOD == RUNS_METHOD
+#include "runs_serial.cl"
 #elif METHOD == BLUR_METHOD
 #include "blur.cl"
 #elif METHOD == GATHER_METHOD
@@ -38,22 +40,37 @@ INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
 #include "filter_serial.cl"
 #endif
 
-INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int grid, int tile_row, local float* memory) {
-    JOB_SPACE const Grid* const own = &job->grids[grid];
-    const int left = (int)get_group_id(0) * own->tile_width;
-    if (left >= (METHOD == GATHER_METHOD && TRANSPOSES ? own->height : own->width) || tile_row >= own->tile_rows) return;
-    make_tile(job, frames, grid, left, tile_row * own->tile_height, memory);
+#if METHOD == RUNS_METHOD
+
+// A tile has both grids.
+INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
+    const int left = (int)get_group_id(0) * TILE_WIDTH;
+    const int top = (int)get_group_id(1) * TILE_HEIGHT;
+    if (BATCH && (left >= job->grids[0].width || top >= job->grids[0].height)) return;
+    make_grid(job, frames, 0, left, top, memory);
+    if (OUT_SHIFT_X > 0) make_grid(job, frames, 1, left >> OUT_SHIFT_X, top >> OUT_SHIFT_Y, memory);
 }
 
-// runs.cl makes both grids in the first one's tiles.
+#else
+
+INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int grid, int tile_row, local float* memory) {
+    JOB_SPACE const Grid* const own = &job->grids[grid];
+    const int left = (int)get_group_id(0) * (TILE_WIDTH > 0 ? TILE_WIDTH : own->tile_width);
+    const int top = tile_row * (TILE_HEIGHT > 0 ? TILE_HEIGHT : own->tile_height);
+    // gather.cl's work-items see for themselves.
+    if (METHOD == GATHER_METHOD || (left < own->width && top < own->height)) make_tile(job, frames, grid, left, top, memory);
+}
+
 INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
     const int tile_row = (int)get_group_id(1);
-    if (OUT_SHIFT_X == 0 || METHOD == RUNS_METHOD || tile_row < job->grids[0].tile_rows) {
+    if (OUT_SHIFT_X == 0 || tile_row < job->grids[0].tile_rows) {
         make_tile_of(job, frames, 0, tile_row, memory);
     } else {
         make_tile_of(job, frames, 1, tile_row - job->grids[0].tile_rows, memory);
     }
 }
+
+#endif
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain
 #define TABLE_PARAMETER(index) , global const float* restrict table_##index

@@ -7,7 +7,8 @@
 // 3. The parts are folded together, and the result is scaled by the reciprocals of the weights' sums.
 
 #define BAND_LINES 8
-#define BAND_ROWS(job, grid) (BAND_LINES >> (job)->grids[grid].part_shift)
+#define PART_SHIFT(job, grid) (LONG_FILTERS ? (job)->grids[grid].part_shift : 0)
+#define BAND_ROWS(job, grid) (BAND_LINES >> PART_SHIFT(job, grid))
 
 // The channels of all a grid's layers, and the place of one among them and among its own layer's.
 #define GRID_CHANNELS(grid) ((int)(LAYER_COMPONENTS >> 16 * (grid)) & 0xFFFF)
@@ -17,7 +18,7 @@
 #define SLOT_COLUMNS(grid) (FILTERED_COLUMNS / max(bit_count(GRID_CHANNELS(grid)), 1) / 8 * 8)
 
 INLINE int part_length(JOB_SPACE const Job* job, int grid, JOB_SPACE const Axis* down) {
-    return ((ALL_TAPS(down) - 1) >> job->grids[grid].part_shift) + 1;
+    return ((ALL_TAPS(down) - 1) >> PART_SHIFT(job, grid)) + 1;
 }
 
 // The taps across that are held at once, from `first`.

@@ -83,7 +83,7 @@ static float8 list_taps_down(JOB_SPACE const Job* job, int grid, JOB_SPACE const
     JOB_SPACE const Axis* const down = &filter->down;
     float8 gap;
     const int8 tops = first_taps(down, top, BAND_ROWS(job, grid) - 1, &gap);
-    const int8 starts = (LANE_NUMBERS.lo >> (3 - job->grids[grid].part_shift)) * part_length(job, grid, down) + first;
+    const int8 starts = (LANE_NUMBERS.lo >> (3 - PART_SHIFT(job, grid))) * part_length(job, grid, down) + first;
     float8 total = (float8)(0.0f);
     ROLLED for (int i = 0; i < count; ++i) {
         const float8 weight = starts + i < ALL_TAPS(down) ? tap_weight(down, tops, gap, starts + i) : (float8)(0.0f);
@@ -104,7 +104,7 @@ INLINE void sum_down(JOB_SPACE const Job* job, const Frames* frames, int grid, i
             float16 sums[MOST_CHANNELS] = NO_SUMS;
 #define SUM_TAPS(columns, access)                                                                                  \
     ROLLED for (int tap = line; tap < count * BAND_LINES; tap += BAND_LINES) {                                     \
-        add_layer(job, frames, grid, layer, columns, (int16)(rows[tap]), MOST_LANES, access, (float16)(weights[tap]), sums); \
+        add_layer(job, frames, grid, layer, columns, (int16)(rows[tap]), MOST_LANES, access, (float16)(weights[tap]), false, sums); \
     }
             if (x + MOST_LANES <= row_samples && loads_whole(job, frames, grid, layer, x, MOST_LANES, WIDEST_ACCESS)) {
                 SUM_TAPS(x + LANE_NUMBERS, WIDEST_ACCESS)
@@ -128,7 +128,7 @@ INLINE void sum_across(JOB_SPACE const Job* job, int grid, int layer, const Band
     JOB_SPACE const Axis* const across = &FILTER_OF(job, grid, layer)->across;
     const int channels = CHANNEL_COUNT(grid, layer);
     const int block = across->block;
-    const int part_shift = job->grids[grid].part_shift;
+    const int part_shift = PART_SHIFT(job, grid);
     const bool is_last = first + count == ALL_TAPS(across);
     const int lowest = across->lowest;
     const int highest = across->highest;
@@ -187,7 +187,7 @@ INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
             transpose_all(band->blended + slot * SPAN_OF(CHANNEL_COUNT(grid, layer)), span.y + 1 - start);
         }
         sum_across(job, grid, layer, band, &table, start, first, count,
-                   reciprocal(folded(totals, job->grids[grid].part_shift)) * SUM_SCALE);
+                   reciprocal(folded(totals, PART_SHIFT(job, grid))) * SUM_SCALE);
         first += count;
     }
 }

@@ -32,7 +32,7 @@ INLINE void gather_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
     float16 sums[2][MOST_CHANNELS] = {NO_SUMS, NO_SUMS};
 #define ADD_TAP(x, y, weight)                                                                                   \
     add_layer(job, frames, grid, layer, columns[x], SOURCE_ROW(job, filter, rows[y]), RUN_LENGTH, SCATTERED, \
-              (weight) * WEIGHT_SCALE, sums[x]);
+              (weight) * WEIGHT_SCALE, y == 0, sums[x]);
     ADD_TAP(0, 0, is_one_down ? (float16)(1.0f) : 1.0f - lower)
     if (!is_one_down) ADD_TAP(0, 1, lower)
     if (!is_one_across) ADD_TAP(1, 0, is_one_down ? (float16)(1.0f) : 1.0f - lower)

@@ -23,9 +23,9 @@
 
 // How a grid's samples along one axis are made from a layer's.
 typedef struct {
-    // Where the filter starts for the first shown sample, and how far it moves for each; in source samples, with
+    // Where the filter starts for sample 0, modulo 2^64, and how far it moves for each; in source samples, with
     // FRACTION_BITS.
-    long origin;
+    ulong origin;
     long step;
     float reach;  // From the filter's middle to its end, in source samples.
     float unit;   // What takes a distance into the shape's own measure; for a box, its width.

@@ -12,6 +12,9 @@
 #define SUM_SCALE 1.0f
 #endif
 
+// Where a work-item makes many runs, the first affine map scales its coefficients once instead.
+#define FIRST_AFFINE_SCALE (METHOD == RUNS_METHOD ? SUM_SCALE : 1.0f)
+
 // The `access` of pixels that are read one by one. Any other is the widest, and the pixels are neighbours.
 #define SCATTERED 0
 
@@ -100,17 +103,26 @@ INLINE void load_layer(JOB_SPACE const Job* job, const Frames* frames, int grid,
 #endif
 }
 
-// Adds `weight` times what `load_layer` reads to `sums`.
+// Adds `weight` times what `load_layer` reads to `sums`, or with `is_first` starts them so.
 INLINE void add_layer(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, int16 columns, int16 rows,
-                      int count, int access, float16 weight, float16* sums) {
+                      int count, int access, float16 weight, bool is_first, float16* sums) {
     float16 values[MOST_CHANNELS];
     load_layer(job, frames, grid, layer, columns, rows, count, access, values);
     UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
-        if (HAS_COMPONENT(grid, layer, c)) sums[c] = fma(weight, values[c], sums[c]);
+        if (HAS_COMPONENT(grid, layer, c)) sums[c] = is_first ? weight * values[c] : fma(weight, values[c], sums[c]);
     }
 }
 
 #define NO_SUMS {(float16)(0.0f), (float16)(0.0f), (float16)(0.0f), (float16)(0.0f)}
+
+// The same value, which the compiler cannot know in advance. Otherwise it prepares a rare path ahead of the loop around
+// it, and holds registers for it.
+INLINE int kept_in_place(int value) {
+#ifdef RONDO_NVIDIA
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
 
 // The source's row for a sample down, which is within its edges.
 #define SOURCE_ROW(job, filter, sample) ((sample) * (job)->source_row_step + (filter)->first_row)

@@ -20,15 +20,16 @@ INLINE void start_run(Run* run, int grid, int column, int row, int length, int c
     run->count = count;
 }
 
-// Each row of `numbers` has its offset, then the coefficients that `terms` has a bit for: `4 * row + column`.
-INLINE void apply_affine(float8* x, NUMBERS numbers, int terms) {
+// Each row of `numbers` has its offset, then the coefficients that `terms` has a bit for: `4 * row + column`. They
+// are multiplied by `scale`.
+INLINE void apply_affine(float8* x, NUMBERS numbers, int terms, float scale) {
     float8 sums[MOST_CHANNELS];
     UNROLLED for (int row = 0; row < MOST_CHANNELS; ++row) {
         sums[row] = (float8)(numbers[row + BITS_BELOW(terms, 4 * row)]);
         UNROLLED for (int column = 0; column < MOST_CHANNELS; ++column) {
             const int term = 4 * row + column;
             if ((terms >> term & 1) == 0) continue;
-            sums[row] = fma((float8)(numbers[row + 1 + BITS_BELOW(terms, term)]), x[column], sums[row]);
+            sums[row] = fma((float8)(numbers[row + 1 + BITS_BELOW(terms, term)] * scale), x[column], sums[row]);
         }
     }
     UNROLLED for (int row = 0; row < MOST_CHANNELS; ++row) x[row] = sums[row];
@@ -68,12 +69,3 @@ INLINE float2 position_of(const Run* run, NUMBERS numbers, int lane) {
         }                                                                                                        \
         UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = vload8(0, lanes[c]);                        \
     }
-
-// Each lane's entry of a table of pairs.
-INLINE void look_up_pairs(global const float* table, uint8 entries, float8* firsts, float8* seconds) {
-    global const float2* const pairs = (global const float2*)table;
-    const float16 both = (float16)(pairs[entries.s0], pairs[entries.s1], pairs[entries.s2], pairs[entries.s3],
-                                   pairs[entries.s4], pairs[entries.s5], pairs[entries.s6], pairs[entries.s7]);
-    *firsts = both.even;
-    *seconds = both.odd;
-}

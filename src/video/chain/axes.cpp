@@ -74,12 +74,14 @@ public:
         const double stride = std::abs(step());
         const double width = shape_ == Shape::box ? stride : pass_.filter.widens ? std::max(stride, 1.0) : 1;
         const double reach = reach_of(shape_, width);
+        job.step = std::llround(std::ldexp(step(), fraction_bits));
         if (!shown.empty()) {
             job.first_shown = static_cast<std::int32_t>(shown.first);
             job.last_shown = static_cast<std::int32_t>(shown.end - 1);
-            job.origin = std::llround(std::ldexp(centre(shown.first) - reach, fraction_bits));
+            const std::int64_t start = std::llround(std::ldexp(centre(shown.first) - reach, fraction_bits));
+            job.origin = static_cast<std::uint64_t>(start) -
+                         static_cast<std::uint64_t>(job.step) * static_cast<std::uint64_t>(shown.first);
         }
-        job.step = std::llround(std::ldexp(step(), fraction_bits));
         job.reach = static_cast<float>(reach);
         job.unit = static_cast<float>(shape_ == Shape::box ? width : 1 / width);
         job.taps = static_cast<std::int32_t>(std::ceil(2 * reach - 1e-9));

@@ -21,6 +21,8 @@ namespace rondo::video::fusion {
 
 namespace {
 
+enum class Filters : bool { short_ones, any_length };
+
 using Constants = std::vector<library::Constant>;
 
 /// A hexadecimal digit for each component.
@@ -67,10 +69,8 @@ void add_layers(Constants& constants, const Structure& structure) {
         return bits;
     };
     unsigned components = 0;
-    std::size_t most_channels_of_one = 1;
     for (const Layer& layer : structure.layers) {
         components |= layer.components << 4 * (most_layers * layer.grid + layer.index);
-        most_channels_of_one = std::max(most_channels_of_one, layer.channels());
     }
     const unsigned used = bits_of([](const Layer&) { return true; });
     // The filter method reads the number of taps from its Job.
@@ -83,40 +83,39 @@ void add_layers(Constants& constants, const Structure& structure) {
             {"WEIGHED_LAYERS", bits_of([](const Layer& layer) { return layer.is_weighed; })},
             {"ONE_TAP_ACROSS", bits_of([&](const Layer& layer) { return knows_taps && layer.takes_one_tap[0]; })},
             {"ONE_TAP_DOWN", bits_of([&](const Layer& layer) { return knows_taps && layer.takes_one_tap[1]; })},
-            {"MOST_LAYER_CHANNELS", most_channels_of_one},
             {"MOST_GRID_LAYERS", std::max(std::popcount(used & 15), std::popcount(used >> most_layers))},
             {"FILTER_COUNT", filter_count(structure)},
         });
 }
 
-void add_method(Constants& constants, const Pass& pass, const Structure& structure) {
+void add_method(Constants& constants, const Pass& pass, const Structure& structure, Filters filters) {
     const Tuning& tuning = structure.tuning;
-    const bool filters_in_group = structure.method == Method::filter && tuning.lanes > 1;
     const bool is_mosaic = pass.source.pixels.model == ColourModel::bayer;
-    const std::size_t rows_in_flight =
-        std::max<std::size_t>(tuning.bytes_in_flight / 16 / pass.source.pixels.sample_bytes, 1);
+    const std::size_t rows_in_flight = std::max<std::size_t>(
+        tuning.bytes_in_flight[filters == Filters::any_length ? 1 : 0] / 16 / pass.source.pixels.sample_bytes, 1);
     const auto is_fill = [](const PixelStep& step) { return std::holds_alternative<Fill>(step.action); };
-    constants.insert(constants.end(), {
-                                          {"METHOD", static_cast<int>(structure.method)},
-                                          {"TRANSPOSES", pass.mapping.swaps_axes},
-                                          {"BLURS", pass.smooth.has_value()},
-                                          {"RADIUS", structure.method == Method::blur ? pass.smooth->radius : 0},
-                                          {"FILLS", std::ranges::any_of(pass.steps, is_fill)},
-                                          {"USUAL_SHAPE", filters_in_group ? static_cast<int>(pass.filter.shape) : 0},
-                                          {"LANES", tuning.lanes},
-                                          {"LINES", structure.lines},
-                                          {"MOVES_WORDS", tuning.lanes > 1},
-                                          {"RUN_LENGTH", structure.run_length},
-                                          {"TILE_WIDTH", structure.tile_width},
-                                          {"TILE_HEIGHT", structure.tile_height},
-                                          {"STAGES_STORES", tuning.stages_stores},
-                                          {"FILTERED_COLUMNS", tuning.filtered_columns},
-                                          {"SPAN_COLUMNS", tuning.span_columns},
-                                          {"TABLE_WEIGHTS", tuning.table_weights},
-                                          {"ROWS_IN_FLIGHT", is_mosaic ? 1 : rows_in_flight},
-                                          {"DOWN_BLOCK", down_block},
-                                          {"MOST_BLOCK_SUMS", most_block_sums},
-                                      });
+    constants.insert(constants.end(),
+                     {
+                         {"METHOD", static_cast<int>(structure.method)},
+                         {"LONG_FILTERS", filters == Filters::any_length},
+                         {"TRANSPOSES", pass.mapping.swaps_axes},
+                         {"BLURS", pass.smooth.has_value()},
+                         {"RADIUS", structure.method == Method::blur ? pass.smooth->radius : 0},
+                         {"FILLS", std::ranges::any_of(pass.steps, is_fill)},
+                         {"USUAL_SHAPE", structure.filters_in_groups() ? static_cast<int>(pass.filter.shape) : 0},
+                         {"LANES", tuning.lanes},
+                         {"LINES", structure.lines},
+                         {"MOVES_WORDS", tuning.lanes > 1},
+                         {"RUN_LENGTH", structure.run_length},
+                         {"TILE_WIDTH", structure.tile_width},
+                         {"TILE_HEIGHT", structure.tile_height},
+                         {"FILTERED_COLUMNS", tuning.filtered_columns},
+                         {"SPAN_COLUMNS", tuning.span_columns},
+                         {"TABLE_WEIGHTS", tuning.table_weights},
+                         {"ROWS_IN_FLIGHT", is_mosaic ? 1 : rows_in_flight},
+                         {"DOWN_BLOCK", down_block},
+                         {"MOST_BLOCK_SUMS", most_block_sums},
+                     });
 }
 
 /// A macro that calls its argument for each index with a bit in `bits`, or for each below `count`.
@@ -135,14 +134,16 @@ public:
         for (const PixelStep& step : pass.steps) {
             std::visit(*this, step.action);
             if (first_number_ == 0 && pass.has_second_source) {
-                calls_ += fmt::format(" apply_affine(run->second, numbers, {});", std::get<Affine>(step.action).terms);
+                calls_ += fmt::format(" apply_affine(run->second, numbers, {}, FIRST_AFFINE_SCALE);",
+                                      std::get<Affine>(step.action).terms);
             }
             first_number_ += number_count(step);
         }
     }
 
     void operator()(const Affine& map) {
-        calls_ += fmt::format(" apply_affine(run->x, numbers + {}, {});", first_number_, map.terms);
+        calls_ += fmt::format(" apply_affine(run->x, numbers + {}, {}, {});", first_number_, map.terms,
+                              first_number_ == 0 ? "FIRST_AFFINE_SCALE" : "1.0f");
     }
 
     void operator()(const Fill&) { calls_ += fmt::format(" fill_outside(run, numbers + {});", first_number_); }
@@ -213,11 +214,11 @@ std::size_t slots_for(const Pass& pass, const Structure& structure, const StepCa
 }
 
 Kernel kernel_for(const Device& device, const Pass& pass, const Structure& structure, const StepCalls& calls,
-                  std::size_t slots) {
+                  std::size_t slots, Filters filters) {
     Constants constants{{"BATCH", slots != 0}, {"NUMBER_COUNT", number_count(pass)}};
     add_surfaces(constants, pass.source.pixels, pass.target.pixels);
     add_layers(constants, structure);
-    add_method(constants, pass, structure);
+    add_method(constants, pass, structure, filters);
 
     const algorithm::Preamble operators("Chain::map", {}, calls.operators());
     operators.check_support(device.info());
@@ -257,9 +258,12 @@ PassKernel emit_kernel(const Device& device, const Pass& pass, Tuning tuning, La
     while (true) {
         Structure structure(pass, tuning);
         const std::size_t slots = slots_for(pass, structure, calls, launch);
-        const Kernel kernel = kernel_for(device, pass, structure, calls, slots);
-        if (structure.group_size() <= kernel.max_group_size()) return {kernel, std::move(structure), slots};
-        tuning = tuning.within(kernel.max_group_size());
+        const auto kernel = [&](Filters filters) { return kernel_for(device, pass, structure, calls, slots, filters); };
+        const Kernel general = kernel(Filters::any_length);
+        const Kernel usual = structure.filters_in_groups() ? kernel(Filters::short_ones) : general;
+        const std::size_t most_items = std::min(general.max_group_size(), usual.max_group_size());
+        if (structure.group_size() <= most_items) return {usual, general, std::move(structure), slots};
+        tuning = tuning.within(most_items);
     }
 }
 

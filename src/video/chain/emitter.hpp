@@ -13,6 +13,8 @@ enum class Launch : std::uint8_t { one_frame, batch };
 
 struct PassKernel {
     Kernel kernel;
+    /// The one for a Job with long filters. Both are compiled at once, so that no new size waits for that.
+    Kernel kernel_for_long_filters;
     Structure structure;
     /// The allocations that it takes as parameters, beside a buffer of entries; 0 if it takes one Job and its planes.
     std::size_t slots;

@@ -70,12 +70,14 @@ private:
             const auto first = static_cast<std::size_t>(layers.begin() - structure_.layers.begin());
             choose_tiles(made, {layers.begin(), layers.end()}, filters.subspan(first, layers.size()), structure_.tuning,
                          compute_units);
+            job_.needs.has_long_filters =
+                job_.needs.has_long_filters || are_long(made, filters.subspan(first, layers.size()));
             size = {made.width, made.height};
         }
         made.tile_rows = static_cast<std::int32_t>(divide_up(size[1], made.tile_height));
         if (grid == 0 || structure_.method != Method::runs) {
-            job_.tiles_across = std::max(job_.tiles_across, divide_up(size[0], made.tile_width));
-            job_.tiles_down += static_cast<std::size_t>(made.tile_rows);
+            job_.needs.tiles_across = std::max(job_.needs.tiles_across, divide_up(size[0], made.tile_width));
+            job_.needs.tiles_down += static_cast<std::size_t>(made.tile_rows);
         }
         return made;
     }

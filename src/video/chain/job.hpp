@@ -15,7 +15,7 @@ namespace rondo::video::fusion {
 inline constexpr int fraction_bits = 40;
 
 struct AxisJob {
-    std::int64_t origin = 0;
+    std::uint64_t origin = 0;
     std::int64_t step = 0;
     float reach = 0;
     float unit = 0;
@@ -72,10 +72,16 @@ struct JobHead {
     float least_alpha = 0;
 };
 
-struct Job {
-    std::vector<std::byte> bytes;
+struct LaunchNeeds {
     std::size_t tiles_across = 0;
     std::size_t tiles_down = 0;
+    /// Whether a filter has more than one block of taps, or more than one part.
+    bool has_long_filters = false;
+};
+
+struct Job {
+    std::vector<std::byte> bytes;
+    LaunchNeeds needs;
 };
 
 /// One, or one for each field of an interlaced target.

@@ -100,7 +100,7 @@ public:
             arguments.emplace_back(pitches_of(targets));
             for (const auto& plane : sources) arguments.emplace_back(plane.bytes);
             for (const auto& plane : targets) arguments.emplace_back(plane.bytes);
-            launch(arguments, pass.jobs[i].tiles_across, pass.jobs[i].tiles_down, 1);
+            launch(arguments, pass.jobs[i].needs, 1);
         }
     }
 
@@ -115,7 +115,7 @@ public:
         arguments.emplace_back(entries);
         for (const Buffer<std::byte>& slot : slots_) arguments.emplace_back(slot);
         arguments.resize(1 + pass_.compiled.slots, nullptr);
-        launch(arguments, std::exchange(tiles_across_, 0), std::exchange(tiles_down_, 0), std::exchange(count_, 0));
+        launch(arguments, std::exchange(needs_, {}), std::exchange(count_, 0));
         slots_.clear();
         entries_.clear();
     }
@@ -137,8 +137,9 @@ private:
         entries_.insert(entries_.end(), place_bytes.begin(), place_bytes.end());
         entries_.insert(entries_.end(), job.bytes.begin(), job.bytes.end());
         ++count_;
-        tiles_across_ = std::max(tiles_across_, job.tiles_across);
-        tiles_down_ = std::max(tiles_down_, job.tiles_down);
+        needs_ = {std::max(needs_.tiles_across, job.needs.tiles_across),
+                  std::max(needs_.tiles_down, job.needs.tiles_down),
+                  needs_.has_long_filters || job.needs.has_long_filters};
     }
 
     /// A slot holds the start of an allocation, and serves all of it.
@@ -153,12 +154,12 @@ private:
         return {static_cast<std::int64_t>(span.offset), static_cast<std::uint64_t>(pitch), slot};
     }
 
-    void launch(Arguments& arguments, std::size_t tiles_across, std::size_t tiles_down, std::size_t pictures) const {
+    void launch(Arguments& arguments, const LaunchNeeds& needs, std::size_t pictures) const {
         arguments.insert(arguments.end(), pass_.tables.begin(), pass_.tables.end());
         for (const detail::OpParameter& parameter : parameters_) arguments.push_back(parameter.value);
         const std::size_t group = pass_.compiled.structure.group_size();
-        queue_.launch(pass_.compiled.kernel,
-                      Range(tiles_across * group, tiles_down, pictures).in_groups_of(group, 1, 1),
+        queue_.launch(needs.has_long_filters ? pass_.compiled.kernel_for_long_filters : pass_.compiled.kernel,
+                      Range(needs.tiles_across * group, needs.tiles_down, pictures).in_groups_of(group, 1, 1),
                       std::span<const Argument>(arguments.data(), arguments.size()));
     }
 
@@ -169,8 +170,7 @@ private:
     std::vector<std::byte> entries_;
     std::size_t count_ = 0;
     std::vector<Buffer<std::byte>> slots_;
-    std::size_t tiles_across_ = 0;
-    std::size_t tiles_down_ = 0;
+    LaunchNeeds needs_;
 };
 
 /// A frame to run, which borrows its parts.

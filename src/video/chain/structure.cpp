@@ -63,7 +63,7 @@ bool takes_two_taps(const Pass& pass, const Layer& layer, std::size_t axis) {
 }
 
 Method method_for(const Pass& pass, const std::vector<Layer>& layers, const Tuning& tuning) {
-    if (pass.smooth) return is_short_blur(pass) ? Method::blur : Method::filter;
+    if (pass.smooth || pass.has_second_source) return is_short_blur(pass) ? Method::blur : Method::filter;
 
     const bool has_chroma = pass.source.pixels.chroma_shift_x + pass.target.pixels.chroma_shift_x > 0;
     const bool has_repeating_weights = !has_chroma || pass.filter.shape == Shape::triangle ||
@@ -100,11 +100,13 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
         tile_height = 8;
     } else if (method == Method::gather) {
         // A line of lanes stores whole sectors of memory, and as few pixels as that takes.
-        run_length = pass.mapping.swaps_axes ? 8 : 4 / pass.target.pixels.sample_bytes;
+        run_length = pass.mapping.swaps_axes
+                         ? 8
+                         : std::max<std::size_t>(4 / pass.target.pixels.sample_bytes, tuning.least_gathered_run);
         const std::size_t items_across = pass.mapping.swaps_axes ? 4 : tuning.lanes;
         tile_width = items_across * run_length;
         tile_height = group_size() / items_across;
-    } else if (tuning.lanes > 1) {
+    } else if (tuning.lanes > 1 && pass.target.pixels.sample_bytes == 4 && !pass.mapping.swaps_axes) {
         run_length = 4;
     }
 }

@@ -46,6 +46,7 @@ struct Structure {
     std::size_t tile_height = 0;
 
     std::size_t group_size() const { return tuning.lanes * lines; }
+    bool filters_in_groups() const { return method == Method::filter && tuning.lanes > 1; }
 };
 
 }  // namespace rondo::video::fusion

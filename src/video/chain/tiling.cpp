@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <optional>
+#include <utility>
 
 #include "core/rounding.hpp"
 
@@ -23,55 +26,71 @@ int part_shift_for(const AxisJob& down) {
     return std::min(static_cast<int>(std::bit_width(static_cast<std::size_t>(down.stride()) / 16)), 3);
 }
 
-/// The room that a layer has in local memory.
+/// The room that a layer has in local memory, and the work that it takes.
 class LayerRoom {
 public:
-    LayerRoom(const Layer& layer, const AxisJob& across, const Tuning& tuning)
-        : across_(across), channels_(layer.channels()), table_weights_(tuning.table_weights) {
-        // A span starts on a whole run.
-        const std::size_t run = tuning.lanes > 1 ? down_run(channels_) : 16;
-        span_ = (tuning.lanes > 1 ? 32 * run : tuning.span_columns / channels_ / run * run) - (run - 1);
-    }
+    LayerRoom(const Layer& layer, const FilterJob& filter, const Tuning& tuning)
+        : filter_(filter),
+          channels_(layer.channels()),
+          table_weights_(tuning.table_weights),
+          lanes_(tuning.lanes),
+          run_(lanes_ > 1 ? down_run(channels_) : 16),
+          span_(lanes_ > 1 ? 32 * run_ : tuning.span_columns / channels_ / run_ * run_) {}
 
     /// The taps across that a tile of this width can hold at a time.
     std::size_t taps_for(std::size_t width) const {
-        const auto spread = static_cast<std::size_t>(std::ceil(static_cast<double>(width - 1) * across_.stride()));
-        const std::size_t block = block_across(across_);
-        const std::size_t most = table_weights_ != 0
-                                     ? table_weights_ / round_up(width, 8)
-                                     : block * std::max<std::size_t>(most_block_sums / (width * channels_), 1);
-        return std::min(span_ - std::min(spread, span_), most);
+        const std::size_t most =
+            table_weights_ != 0
+                ? table_weights_ / round_up(width, 8)
+                : block_across(filter_.across) * std::max<std::size_t>(most_block_sums / (width * channels_), 1);
+        return std::min(span_ - std::min(spread_of(width), span_), most);
     }
 
-    /// How often such a tile is summed down; 0 if it does not fit.
-    std::size_t chunks_for(std::size_t width) const {
+    /// Roughly the instructions for a band of this width, with idle lanes; nothing if it does not fit.
+    std::optional<std::size_t> cost_of(std::size_t width, int part_shift) const {
+        const std::size_t taps = filter_.across.all_taps();
         const std::size_t fit = taps_for(width);
-        if (across_.all_taps() <= fit) return 1;
-        const std::size_t chunk = fit / block_across(across_) * block_across(across_);
-        return chunk == 0 ? 0 : 1 + divide_up(across_.all_taps() - fit, chunk);
+        const std::size_t chunk = fit / block_across(filter_.across) * block_across(filter_.across);
+        if (taps > fit && chunk == 0) return std::nullopt;
+        const std::size_t chunks = taps > fit ? 1 + divide_up(taps - fit, chunk) : 1;
+        const std::size_t samples =
+            round_up(spread_of(width) + std::min(taps, fit), lanes_ > 1 ? 8 * run_ : run_) * channels_;
+        constexpr std::size_t setting_up = 2000;
+        const std::size_t down = samples * (5 * (filter_.down.all_taps() >> part_shift) + 4) / 2;
+        return chunks * (setting_up + down) + round_up(width, lanes_) * (taps * 2 * (channels_ + 1) + 12);
     }
 
 private:
-    const AxisJob& across_;
+    /// From the start of a span, which is on a whole run, to the first tap of the last column.
+    std::size_t spread_of(std::size_t width) const {
+        return run_ - 1 + static_cast<std::size_t>(std::ceil(static_cast<double>(width - 1) * filter_.across.stride()));
+    }
+
+    const FilterJob& filter_;
     std::size_t channels_;
     std::size_t table_weights_;
+    std::size_t lanes_;
+    std::size_t run_;
     std::size_t span_;
 };
 
-/// The one that makes the most columns for each sum down.
-std::size_t best_width(std::span<const LayerRoom> rooms, std::size_t widest) {
+/// Fewer tiles than `least_tiles` take as long as that many.
+std::size_t best_width(const GridJob& grid, std::span<const LayerRoom> rooms, std::size_t widest,
+                       std::size_t least_tiles) {
+    const std::size_t bands = divide_up(grid.height, band_lines >> grid.part_shift);
     std::size_t best = 1;
-    double most = 0;
+    std::size_t least = std::numeric_limits<std::size_t>::max();
     for (std::size_t width = 1; width <= widest; width += width < 8 ? width : 8) {
-        std::size_t chunks = 0;
+        std::size_t cost = 0;
         for (const LayerRoom& room : rooms) {
-            if (room.chunks_for(width) == 0) return best;
-            chunks += room.chunks_for(width);
+            const std::optional<std::size_t> own = room.cost_of(width, grid.part_shift);
+            if (!own) return best;
+            cost += *own;
         }
-        const double columns = static_cast<double>(width) / static_cast<double>(std::max<std::size_t>(chunks, 1));
-        if (columns <= most) continue;
+        cost *= std::max(divide_up(grid.width, width) * bands, least_tiles);
+        if (cost > least) continue;
         best = width;
-        most = columns;
+        least = cost;
     }
     return best;
 }
@@ -83,24 +102,18 @@ void choose_tiles(GridJob& grid, std::span<const Layer> layers, std::span<Filter
     std::vector<LayerRoom> rooms;
     std::size_t channels = 0;
     for (std::size_t i = 0; i < layers.size(); ++i) {
-        rooms.emplace_back(layers[i], filters[i].across, tuning);
+        rooms.emplace_back(layers[i], filters[i], tuning);
         channels += layers[i].channels();
         grid.part_shift = std::max(grid.part_shift, part_shift_for(filters[i].down));
     }
-    const auto columns = static_cast<std::size_t>(grid.width);
-    const auto rows = static_cast<std::size_t>(grid.height);
+    const std::size_t least_tiles = tuning.busy_groups * compute_units;
     const std::size_t room = tuning.filtered_columns / std::max<std::size_t>(channels, 1) / 8 * 8;
-    std::size_t width = best_width(rooms, std::min(room, tuning.lanes > 1 ? tuning.group_size() : room));
+    const std::size_t width =
+        best_width(grid, rooms, tuning.lanes > 1 ? std::min(room, tuning.group_size()) : room, least_tiles);
     const std::size_t band_rows = band_lines >> grid.part_shift;
     std::size_t height = band_rows * tuning.tile_bands;
-
-    const auto is_idle = [&] {
-        return divide_up(columns, width) * divide_up(rows, height) < tuning.busy_groups * compute_units;
-    };
-    while (is_idle() && height > band_rows) height /= 2;
-    while (is_idle() && tuning.lanes > 1 && width > 8) width = round_up(width / 2, 8);
-    // Tiles of one width leave no sliver at the end of a row.
-    if (width > 8) width = round_up(divide_up(columns, divide_up(columns, width)), 8);
+    while (height > band_rows && divide_up(grid.width, width) * divide_up(grid.height, height) < least_tiles)
+        height /= 2;
 
     grid.tile_width = static_cast<std::int32_t>(width);
     grid.tile_height = static_cast<std::int32_t>(height);
@@ -110,6 +123,14 @@ void choose_tiles(GridJob& grid, std::span<const Layer> layers, std::span<Filter
         across.fit = static_cast<std::int16_t>(rooms[i].taps_for(width));
         across.chunk = static_cast<std::int16_t>(across.fit / across.block * across.block);
     }
+}
+
+bool are_long(const GridJob& grid, std::span<const FilterJob> filters) {
+    return grid.part_shift > 0 || std::ranges::any_of(filters, [](const FilterJob& filter) {
+               const AxisJob& across = filter.across;
+               return filter.down.all_taps() > down_block ||
+                      std::cmp_greater(across.all_taps(), std::min(across.block, across.fit));
+           });
 }
 
 }  // namespace rondo::video::fusion

@@ -23,4 +23,7 @@ constexpr std::size_t down_run(std::size_t channels) {
 void choose_tiles(GridJob& grid, std::span<const Layer> layers, std::span<FilterJob> filters, const Tuning& tuning,
                   std::size_t compute_units);
 
+/// After `choose_tiles`: see LaunchNeeds.
+bool are_long(const GridJob& grid, std::span<const FilterJob> filters);
+
 }  // namespace rondo::video::fusion

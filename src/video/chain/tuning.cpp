@@ -9,10 +9,9 @@ namespace {
 constexpr Tuning nvidia_gpu{.lanes = 32,
                             .lines = 8,
                             .run_tile_width = 256,
-                            .run_tile_height = 16,
-                            .stages_stores = true,
+                            .run_tile_height = 32,
                             .filtered_columns = 384,
-                            .bytes_in_flight = 64,
+                            .bytes_in_flight = {64, 128},
                             .busy_groups = 2,
                             .slots = 128,
                             .argument_bytes = 4096};
@@ -21,9 +20,9 @@ constexpr Tuning nvidia_gpu{.lanes = 32,
 constexpr Tuning other_gpu{.lanes = 32,
                            .lines = 8,
                            .run_tile_width = 256,
-                           .run_tile_height = 16,
+                           .run_tile_height = 32,
                            .filtered_columns = 160,
-                           .bytes_in_flight = 64,
+                           .bytes_in_flight = {64, 128},
                            .busy_groups = 2};
 
 /// Long rows, which the processor fetches ahead.
@@ -53,7 +52,7 @@ Tuning Tuning::of(const DeviceInfo& info) {
 }
 
 Tuning Tuning::within(std::size_t most_items) const {
-    if (lanes > most_items) return lone_item;
+    if (2 * lanes > most_items) return lone_item;
     Tuning smaller = *this;
     while (smaller.group_size() > most_items) smaller.lines /= 2;
     return smaller;

@@ -2,6 +2,7 @@
 
 // How a class of device runs a chain's kernels. Every row of the table gives the same bytes.
 
+#include <array>
 #include <cstddef>
 
 #include "rondo/device_info.hpp"
@@ -16,15 +17,17 @@ struct Tuning {
     // runs.cl
     std::size_t run_tile_width = 0;
     std::size_t run_tile_height = 0;
-    bool stages_stores = false;
+
+    // gather.cl
+    std::size_t least_gathered_run = 1;
 
     // filter.cl
     std::size_t filtered_columns = 0;
     std::size_t span_columns = 0;  ///< For a lone work-item, as the next two.
     std::size_t table_weights = 0;
     std::size_t tile_bands = 1;
-    /// The bytes of the source that a work-item of a group has on their way at once.
-    std::size_t bytes_in_flight = 0;
+    /// The bytes of the source that a work-item of a group has on their way at once, for short and long filters.
+    std::array<std::size_t, 2> bytes_in_flight{};
     /// Tiles are made smaller while there are fewer for each compute unit.
     std::size_t busy_groups = 0;
 

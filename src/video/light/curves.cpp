@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
 #include "core/constant_tables.hpp"
@@ -33,12 +35,11 @@ double exponent_of(Transfer transfer) {
 
 // The same as in light.cl.
 constexpr std::size_t signal_steps = 512;
-constexpr int octave_steps = 32;
-constexpr int lowest_octave = -40;
-constexpr int octaves = 46;
+constexpr int octave_bits = 5;
 
 constexpr std::size_t signal_segments = signal_steps + 1;
-constexpr std::size_t light_segments = std::size_t{octaves} * octave_steps + 1;
+/// For every float from 0 to 1.
+constexpr std::uint32_t light_segments = (std::bit_cast<std::uint32_t>(1.0F) >> (23 - octave_bits)) + 1;
 constexpr std::array tabled_transfers{Transfer::bt1886,  Transfer::srgb, Transfer::gamma22,
                                       Transfer::gamma28, Transfer::pq,   Transfer::hlg};
 
@@ -57,14 +58,14 @@ void add_signal_curve(std::vector<float>& table, Transfer transfer) {
     }
 }
 
-/// The lowest light counts as none.
+/// From no light to `most`. Below `least` it is 0, which keeps every slope finite.
 template <class Curve>
-void add_light_curve(std::vector<float>& table, const Curve& curve) {
-    const auto light_at = [](int i) {
-        return std::ldexp(1 + static_cast<double>(i % octave_steps) / octave_steps, lowest_octave + i / octave_steps);
-    };
-    for (int i = 0; i < static_cast<int>(light_segments); ++i) {
-        add_segment(table, light_at(i), i == 0 ? 0 : curve(light_at(i)), light_at(i + 1), curve(light_at(i + 1)));
+void add_light_curve(std::vector<float>& table, double most, const Curve& curve) {
+    constexpr double least = 0x1p-60;
+    const auto light_at = [](std::uint32_t segment) { return std::bit_cast<float>(segment << (23 - octave_bits)); };
+    const auto value_at = [&](double light) { return light < least ? 0 : curve(light * most); };
+    for (std::uint32_t i = 0; i < light_segments; ++i) {
+        add_segment(table, light_at(i), value_at(light_at(i)), light_at(i + 1), value_at(light_at(i + 1)));
     }
 }
 
@@ -72,10 +73,10 @@ std::vector<float> make_curve_table() {
     std::vector<float> table;
     for (const Transfer transfer : tabled_transfers) {
         add_signal_curve(table, transfer);
-        add_light_curve(table, [&](double light) { return signal_of(transfer, light); });
+        add_light_curve(table, light_of(transfer, 1), [&](double light) { return signal_of(transfer, light); });
     }
-    add_light_curve(table, hlg_display_gain);
-    add_light_curve(table, hlg_scene_gain);
+    add_light_curve(table, 1, hlg_display_gain);
+    add_light_curve(table, hlg_peak, hlg_scene_gain);
     return table;
 }
 
@@ -122,16 +123,16 @@ float place_of_light(Transfer transfer) {
     return static_cast<float>(index * (signal_segments + light_segments));
 }
 
-float place_of_signal(Transfer transfer) {
-    return place_of_light(transfer) + signal_segments;
+LightCurve signal_curve(Transfer transfer) {
+    return {place_of_light(transfer) + signal_segments, static_cast<float>(1 / light_of(transfer, 1))};
 }
 
-float place_of_display_gain() {
-    return tabled_transfers.size() * (signal_segments + light_segments);
+LightCurve display_gain_curve() {
+    return {tabled_transfers.size() * (signal_segments + light_segments), 1};
 }
 
-float place_of_scene_gain() {
-    return place_of_display_gain() + light_segments;
+LightCurve scene_gain_curve() {
+    return {display_gain_curve().place + light_segments, static_cast<float>(1 / hlg_peak)};
 }
 
 }  // namespace rondo::video::fusion

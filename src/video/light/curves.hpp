@@ -21,10 +21,17 @@ double hlg_scene_gain(double display_luminance);
 
 Buffer<const float> curve_table(const Device& device);
 
-// Where each curve starts in the table, in segments. `linear` has none.
+/// Where the curve from a signal to its light starts in the table, in segments. `linear` has no curves.
 float place_of_light(Transfer transfer);
-float place_of_signal(Transfer transfer);
-float place_of_display_gain();
-float place_of_scene_gain();
+
+/// A curve of light in the table.
+struct LightCurve {
+    float place;
+    float scale;  ///< What takes the most light that it knows to 1.
+};
+
+LightCurve signal_curve(Transfer transfer);
+LightCurve display_gain_curve();
+LightCurve scene_gain_curve();
 
 }  // namespace rondo::video::fusion

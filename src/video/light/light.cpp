@@ -5,34 +5,35 @@
 #include "video/chain/colour_models.hpp"
 #include "video/light/curves.hpp"
 #include "video/light/primaries.hpp"
+#include "video/light/tone_curve.hpp"
 
 namespace rondo::video::fusion {
 
 namespace {
 
-Compute light_step(std::string_view function, std::initializer_list<double> numbers, Terms terms = colour_terms) {
-    Compute step{"light.cl", function, {}, terms, curve_table};
-    for (const double number : numbers) step.numbers.push_back(static_cast<float>(number));
-    return step;
+Compute curve_step(std::string_view function, std::vector<float> numbers, const std::vector<float>& more = {}) {
+    numbers.insert(numbers.end(), more.begin(), more.end());
+    return {"light.cl", function, std::move(numbers), colour_terms, curve_table};
 }
 
-Compute gain_by_luminance(float curve, Primaries primaries) {
+std::vector<float> share_numbers(Primaries primaries) {
     const auto [r, g, b] = luminance_shares(primaries);
-    return light_step("gain_by_luminance", {r, g, b, curve});
+    return {static_cast<float>(r), static_cast<float>(g), static_cast<float>(b)};
 }
 
-/// The curve of ITU-R BT.2390, on PQ's scale with black at 0: straight up to a knee, and then a spline that reaches the
-/// new peak, level, at the old one.
-Compute tone_curve(double from_nits, double to_nits) {
-    const double old_peak = signal_of(Transfer::pq, std::max(from_nits, to_nits) / reference_white_nits);
-    const double new_peak = signal_of(Transfer::pq, to_nits / reference_white_nits);
-    const double knee = std::max(1.5 * new_peak - 0.5 * old_peak, 0.0);
-    const double run = old_peak - knee;
-    const double rise = new_peak - knee;
-    const double per_run = run > 1e-6 ? 1 / run : 0;
-    return light_step(
-        "tone_map", {place_of_signal(Transfer::pq), place_of_light(Transfer::pq), light_of(Transfer::pq, knee), per_run,
-                     -knee * per_run, knee, run, 3 * rise - 2 * run, run - 2 * rise});
+Compute curve_step(std::string_view function, const LightCurve& curve, const std::vector<float>& more = {}) {
+    return curve_step(function, std::vector{curve.place, curve.scale}, more);
+}
+
+/// To display light; with a `tone` curve, through that.
+void add_decoding(Lowering& picture, const Light& from, const std::vector<float>& tone) {
+    const auto own_curve = [&] { return std::vector{place_of_light(from.transfer)}; };
+    if (from.transfer == Transfer::pq && !tone.empty())
+        return picture.add(curve_step("pq_to_tone_mapped_light", own_curve(), tone));
+    if (from.transfer != Transfer::linear) picture.add(curve_step("signal_to_light", own_curve()));
+    if (from.transfer == Transfer::hlg)
+        picture.add(curve_step("gain_by_luminance", display_gain_curve(), share_numbers(from.primaries)));
+    if (!tone.empty()) picture.add(curve_step("tone_map", signal_curve(Transfer::pq), tone));
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ Light::Light(const Colour& colour)
       peak_nits(colour.peak_nits) {
     const bool has_hdr_curve = transfer == Transfer::pq || transfer == Transfer::hlg;
     if (primaries == Primaries::unspecified) primaries = has_hdr_curve ? Primaries::bt2020 : Primaries::bt709;
-    if (peak_nits == 0) peak_nits = has_hdr_curve ? nominal_peak_nits : reference_white_nits;
+    if (peak_nits == 0 || most_nits(transfer) == reference_white_nits)
+        peak_nits = has_hdr_curve ? nominal_peak_nits : reference_white_nits;
     peak_nits = std::min(peak_nits, most_nits(transfer));
 }
 
@@ -58,26 +60,23 @@ ColourMatrix matrix_for(Primaries primaries) {
 }
 
 void change_light(Lowering& picture, const Light& from, const Light& to, bool is_unbounded) {
-    if (from.transfer != Transfer::linear)
-        picture.add(light_step("signal_to_light", {place_of_light(from.transfer)}, own_terms));
-    if (from.transfer == Transfer::hlg) picture.add(gain_by_luminance(place_of_display_gain(), from.primaries));
+    // Whether there is a curve goes by the transfers where it can, so that another peak needs no other kernel.
+    const bool holds_less = from.is_hdr() && most_nits(to.transfer) < most_nits(from.transfer);
+    const bool maps_tones = holds_less || to.peak_nits < from.peak_nits;
+    add_decoding(picture, from, maps_tones ? tone_curve(from.peak_nits, to.peak_nits) : std::vector<float>());
 
     const bool changes_gamut = from.primaries != to.primaries;
     if (changes_gamut) picture.add(between_primaries(from.primaries, to.primaries));
-    if (changes_gamut && !is_unbounded) {
-        const auto [r, g, b] = luminance_shares(to.primaries);
-        picture.add(
-            Compute{"light.cl", "fit_gamut", {static_cast<float>(r), static_cast<float>(g), static_cast<float>(b)}});
+    if (maps_tones || (changes_gamut && !is_unbounded)) {
+        Compute fitting{"light.cl", "fit_gamut", share_numbers(to.primaries)};
+        const double peak_nits = maps_tones || !to.is_hdr() ? to.peak_nits : most_nits(to.transfer);
+        fitting.numbers.insert(fitting.numbers.begin(), static_cast<float>(peak_nits / reference_white_nits));
+        picture.add(std::move(fitting));
     }
-    // Whether there is a curve goes by the transfers where it can, so that another peak needs no other kernel.
-    const bool holds_less = from.is_hdr() && most_nits(to.transfer) < most_nits(from.transfer);
-    const bool is_sdr = most_nits(to.transfer) == reference_white_nits;
-    if (holds_less || to.peak_nits < from.peak_nits || (changes_gamut && is_sdr))
-        picture.add(tone_curve(from.peak_nits, to.peak_nits));
 
-    if (to.transfer == Transfer::hlg) picture.add(gain_by_luminance(place_of_scene_gain(), to.primaries));
-    if (to.transfer == Transfer::linear) return;
-    picture.add(light_step("light_to_signal", {place_of_signal(to.transfer), light_of(to.transfer, 1)}, own_terms));
+    if (to.transfer == Transfer::hlg)
+        picture.add(curve_step("gain_by_luminance", scene_gain_curve(), share_numbers(to.primaries)));
+    if (to.transfer != Transfer::linear) picture.add(curve_step("light_to_signal", signal_curve(to.transfer)));
 }
 
 Values sdr_colour_in(const FrameFormat& format, const std::array<float, 3>& rgb) {
