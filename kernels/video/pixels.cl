@@ -1,5 +1,5 @@
-// Reads one component of up to 16 pixels, in any pixel format whose samples have SAMPLE_BYTES. Every operation on frames
-// reads through this file. The component's sample of pixel x is `offset + x * step` in its row.
+// Reads one component of up to 16 pixels, in any pixel format whose samples have SAMPLE_BYTES. Every operation on
+// frames reads through this file. The component's sample of pixel x is `offset + x * step` in its row.
 //
 // A count, a step or an offset that is a constant where a function is called leaves no loop and no array behind, and a
 // GPU's compiler drops the lanes that nobody uses.
@@ -75,6 +75,17 @@ UNALIGNED(SAMPLES(16), SixteenSamples);
 UNALIGNED(SAMPLES(8), EightSamples);
 UNALIGNED(SAMPLES(4), FourSamples);
 UNALIGNED(SAMPLES(2), TwoSamples);
+UNALIGNED(uchar16, SixteenBytes);
+UNALIGNED(ushort8, EightShorts);
+UNALIGNED(uint8, EightWords);
+
+// Eight pixels of two to four bytes, each in the low bytes of a word. A CPU shifts more quickly than it shuffles.
+INLINE uint8 load_pixel_words(global const uchar* pixels, int bytes) {
+    if (bytes == 2) return convert_uint8(((global const EightShorts*)pixels)->lanes);
+    if (bytes == 4) return ((global const EightWords*)pixels)->lanes;
+    return (uint8)(as_uint4(((global const SixteenBytes*)pixels)->lanes.s0122345567889abb),
+                   as_uint4(((global const SixteenBytes*)(pixels + 8))->lanes.s45667899abccdeff));
+}
 
 // The first `count` lanes, a power of two from 2 up, from pixels that all exist. They are aligned for the
 // `ACCESS_BYTES` of all their samples.
@@ -97,6 +108,13 @@ INLINE uint16 load_whole(global const Sample* pixels, int offset, int step, int 
     }
     return vload16(0, lanes);
 #else
+    const int pixel_bytes = step * SAMPLE_BYTES;
+    if (count == MOST_LANES && step > 1 && pixel_bytes <= 4) {
+        global const uchar* const bytes = (global const uchar*)pixels;
+        const uint16 words =
+            (uint16)(load_pixel_words(bytes, pixel_bytes), load_pixel_words(bytes + 8 * pixel_bytes, pixel_bytes));
+        return words >> 8 * SAMPLE_BYTES * offset & (Sample)~0u;
+    }
     Sample samples[MOST_LANES * LONGEST_STEP];
     UNROLLED for (int i = 0; i < total / 16; ++i) vstore16(((global const SixteenSamples*)pixels)[i].lanes, i, samples);
     if ((total & 8) != 0) vstore8(((global const EightSamples*)pixels)[total / 8 - 1].lanes, total / 8 - 1, samples);

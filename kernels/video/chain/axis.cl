@@ -1,8 +1,8 @@
 // A filter along one axis: which source samples it takes, and their weights. The device works them out from an Axis, so
 // no table depends on a size. A lane of a vector is an output sample.
 
-// The first source sample that the filter of `sample` takes, before any blur. `gap` is how much of it the filter's start
-// leaves ahead: above 0, and up to 1.
+// The first source sample that the filter of `sample` takes, before any blur. `gap` is how much of it the filter's
+// start leaves ahead: above 0, and up to 1.
 INLINE int first_tap_at(JOB_SPACE const Axis* axis, uint sample, float* gap) {
     const long start = (long)(axis->origin + (ulong)axis->step * sample);
     *gap = (float)~(uint)(start >> (FRACTION_BITS - 32)) * 0x1p-32f;

@@ -63,7 +63,7 @@ INLINE void blur_aligned(JOB_SPACE const Job* job, int grid, const Rows* rows, i
 #ifdef RONDO_NVIDIA
     // The compiler saves registers by leaving some loads until they are needed.
     UNROLLED for (int row = 0; row < TILE_HEIGHT + 2 * reach; ++row) {
-        asm volatile("prefetch.global.L1 [%0];" : : "l"(source_row(own, &from_x, top + row - reach)));
+        fetch_ahead(source_row(own, &from_x, top + row - reach));
     }
 #endif
 
@@ -108,7 +108,8 @@ INLINE float8 blur_across(JOB_SPACE const Job* job, int grid, global const Sampl
         // Past either end of a row, the same component of the pixel at that end stands in.
         const int16 components = as_int16(as_uint16(x + i + LANE_NUMBERS) % step);
         const int16 columns = min(max(x + i - lead + LANE_NUMBERS, components), width - step + components);
-        vstore16(sample_values(load_scattered((global const uchar*)row, 0, 0, 1, columns, (int16)(0), MOST_LANES)), 0, values + i);
+        vstore16(sample_values(load_scattered((global const uchar*)row, 0, 0, 1, columns, (int16)(0), MOST_LANES)), 0,
+                 values + i);
     }
     return bell_sum(job->filters[grid].weights, WEIGHT_SCALE, values + lead, step, reach);
 }
@@ -117,13 +118,14 @@ INLINE void blur_anywhere(JOB_SPACE const Job* job, int grid, const Rows* rows, 
     JOB_SPACE const Grid* const own = &job->grids[grid];
     const int reach = REACH(grid, IN_SHIFT_Y);
     const int height = min(TILE_HEIGHT, own->height - top);
-    float runs[(2 * RADIUS + 1) * RUN] = {0};
+    float8 runs[2 * RADIUS + 1] = {(float8)(0.0f)};
     ROLLED for (int row = -2 * reach; row < height; ++row) {
-        UNROLLED for (int i = 0; i < 2 * reach; ++i) vstore8(vload8(i + 1, runs), i, runs);
-        vstore8(blur_across(job, grid, source_row(own, rows, top + row + reach), x), 2 * reach, runs);
+        UNROLLED for (int i = 0; i < 2 * RADIUS; ++i) runs[i] = runs[i + 1];
+        runs[2 * RADIUS] = blur_across(job, grid, source_row(own, rows, top + row + reach), x);
         if (row < 0) continue;
-        const uint8 codes = blurred_row(job, grid, runs);
-        global OutSample* const first = (global OutSample*)(rows->target + (uint)(top + row) * rows->target_pitch) + (uint)x;
+        const uint8 codes = blurred_row(job, grid, (const float*)(runs + 2 * (RADIUS - reach)));
+        global OutSample* const first =
+            (global OutSample*)(rows->target + (uint)(top + row) * rows->target_pitch) + (uint)x;
         store_pixels(first, &codes, 1, RUN, min(RUN, own->width - x));
     }
 }
@@ -131,10 +133,13 @@ INLINE void blur_anywhere(JOB_SPACE const Job* job, int grid, const Rows* rows, 
 INLINE void blur_run(JOB_SPACE const Job* job, int grid, const Rows* rows, int x, int top) {
 #if MOVES_WORDS
     const int beyond = job->grids[grid].width - x - RUN;
-    const bool fits = x >= HALO(grid) ? beyond >= HALO(grid) || beyond == 0 : x == 0 && beyond >= HALO(grid);
     const int access = ACCESS_BYTES(RUN * SAMPLE_BYTES, WIDEST_ACCESS);
-    if (fits && top + TILE_HEIGHT <= job->grids[grid].height && is_aligned(rows->source, rows->source_pitch, access) &&
-        is_aligned(rows->target, rows->target_pitch, access)) {
+    // One branch: after several, a GPU's lanes would not meet again before the long part.
+    const int fits =
+        ((x >= HALO(grid)) & ((beyond >= HALO(grid)) | (beyond == 0))) | ((x == 0) & (beyond >= HALO(grid)));
+    if (kept_in_place(fits & (top + TILE_HEIGHT <= job->grids[grid].height) &
+                      is_aligned(rows->source, rows->source_pitch, access) &
+                      is_aligned(rows->target, rows->target_pitch, access))) {
         blur_aligned(job, grid, rows, x, top);
         return;
     }
@@ -142,14 +147,17 @@ INLINE void blur_run(JOB_SPACE const Job* job, int grid, const Rows* rows, int x
     blur_anywhere(job, grid, rows, x, top);
 }
 
-INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top, local float* memory) {
+INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top,
+                      local float* memory) {
     const int end = grid == 0 && IN_SHIFT_X > 0 ? 1 : SOURCE_COUNT;
     ROLLED for (int plane = grid; plane < end; ++plane) {
-#define OF_PLANE(array) (plane == 0 || SOURCE_COUNT == 1 ? array[0] : plane == 1 || SOURCE_COUNT == 2 ? array[1] : array[2])
+#define OF_PLANE(array) \
+    (plane == 0 || SOURCE_COUNT == 1 ? array[0] : plane == 1 || SOURCE_COUNT == 2 ? array[1] : array[2])
         const ulong source_pitch = OF_PLANE(frames->source_pitches);
         const ulong target_pitch = OF_PLANE(frames->target_pitches);
-        const Rows rows = {OF_PLANE(frames->sources) + job->first_target_row * source_pitch, source_pitch * job->target_row_step,
-                           OF_PLANE(frames->targets) + job->first_target_row * target_pitch, target_pitch * job->target_row_step};
+        const Rows rows = {
+            OF_PLANE(frames->sources) + job->first_target_row * source_pitch, source_pitch * job->target_row_step,
+            OF_PLANE(frames->targets) + job->first_target_row * target_pitch, target_pitch * job->target_row_step};
         ROLLED for (int run = 0; run < TILE_WIDTH / RUN; run += LANES) {
             const int x = left + (run + LANE) * RUN;
             if (x < job->grids[grid].width) blur_run(job, grid, &rows, x, top);

@@ -23,7 +23,8 @@
 
 INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
     NUMBERS const numbers = job->numbers;
-    EACH_STEP
+#define ON_THE_RUN(call) call;
+    EACH_STEP(ON_THE_RUN)
 }
 
 #if METHOD == RUNS_METHOD && GROUP_SIZE > 1
@@ -42,13 +43,13 @@ INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
 
 #if METHOD == RUNS_METHOD
 
-// A tile has both grids.
+// A tile has both grids. Chroma comes first: it has the more to compute while the source arrives.
 INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
     const int left = (int)get_group_id(0) * TILE_WIDTH;
     const int top = (int)get_group_id(1) * TILE_HEIGHT;
     if (BATCH && (left >= job->grids[0].width || top >= job->grids[0].height)) return;
-    make_grid(job, frames, 0, left, top, memory);
     if (OUT_SHIFT_X > 0) make_grid(job, frames, 1, left >> OUT_SHIFT_X, top >> OUT_SHIFT_Y, memory);
+    make_grid(job, frames, 0, left, top, memory);
 }
 
 #else
@@ -58,7 +59,8 @@ INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int gri
     const int left = (int)get_group_id(0) * (TILE_WIDTH > 0 ? TILE_WIDTH : own->tile_width);
     const int top = tile_row * (TILE_HEIGHT > 0 ? TILE_HEIGHT : own->tile_height);
     // gather.cl's work-items see for themselves.
-    if (METHOD == GATHER_METHOD || (left < own->width && top < own->height)) make_tile(job, frames, grid, left, top, memory);
+    if (METHOD == GATHER_METHOD || (left < own->width && top < own->height))
+        make_tile(job, frames, grid, left, top, memory);
 }
 
 INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
@@ -75,11 +77,11 @@ INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain
 #define TABLE_PARAMETER(index) , global const float* restrict table_##index
 #define TAKE_TABLE(index) frames.tables[index] = table_##index;
-#define START_KERNEL                         \
+#define START_KERNEL                           \
     local float8 memory[LOCAL_FLOATS / 8 + 1]; \
-    Frames frames;                           \
-    const Context context = OP_CONTEXT;      \
-    frames.context = context;                \
+    Frames frames;                             \
+    const Context context = OP_CONTEXT;        \
+    frames.context = context;                  \
     EACH_TABLE(TAKE_TABLE)
 
 #if BATCH

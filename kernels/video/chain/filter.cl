@@ -1,5 +1,5 @@
 // What filter_lanes.cl and filter_serial.cl share. Both resample a band of a tile by filters of any length: each layer
-// down into local memory, and then across. They give the same bytes, whatever the size of a tile, by this order of sums:
+// down into local memory, and then across. This order of sums gives the same bytes, whatever the size of a tile:
 //
 // 1. A band has eight lines. Each is a row, or one of the 2^part_shift parts into which a row's taps down are cut: the
 //    parts of row r are the lines r, r + rows, ...

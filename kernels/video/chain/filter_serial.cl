@@ -3,10 +3,10 @@
 // table of the weights across.
 #include "filter.cl"
 
-// A layer's channels share SPAN_COLUMNS. Each layer has a table of TABLE_WEIGHTS, and a first tap and a scale for each
-// column.
+// A layer's channels share SPAN_COLUMNS. Each layer has a table of TABLE_WEIGHTS with their places, and a scale for
+// each column.
 #define SPAN_OF(channels) (SPAN_COLUMNS / (channels) / MOST_LANES * MOST_LANES)
-#define TABLE_FLOATS (TABLE_WEIGHTS + 2 * FILTERED_COLUMNS)
+#define TABLE_FLOATS (TABLE_WEIGHTS * 3 / 2 + FILTERED_COLUMNS)
 #define LOCAL_FLOATS (BAND_LINES * (SPAN_COLUMNS + FILTERED_COLUMNS) + MOST_GRID_LAYERS * TABLE_FLOATS)
 
 typedef struct {
@@ -18,13 +18,14 @@ typedef struct {
     local float* tables;
 } Band;
 
+// For each eight columns, and each tap of the chunk.
 typedef struct {
-    local float8* weights;  // For each eight columns, those of each tap of the chunk.
-    local int* firsts;
-    local float* totals;    // The weights' sums so far; after the last chunk, their reciprocals.
+    local float8* weights;
+    local ushort8* places;  // In a channel's span, in floats.
+    local float8* totals;   // The weights' sums so far; after the last chunk, their reciprocals.
 } Table;
 
-INLINE void transpose(local float8* square) {
+INLINE void transpose(const float8* square, local float8* turned) {
     float8 pairs[8];
     float8 fours[8];
     UNROLLED for (int i = 0; i < 8; i += 2) {
@@ -40,13 +41,17 @@ INLINE void transpose(local float8* square) {
         fours[2 * i + 1] = (float8)(a.s23, b.s23, a.s67, b.s67);
     }
     UNROLLED for (int i = 0; i < 4; ++i) {
-        square[i] = (float8)(fours[i].lo, fours[i + 4].lo);
-        square[i + 4] = (float8)(fours[i].hi, fours[i + 4].hi);
+        turned[i] = (float8)(fours[i].lo, fours[i + 4].lo);
+        turned[i + 4] = (float8)(fours[i].hi, fours[i + 4].hi);
     }
 }
 
 static void transpose_all(local float8* squares, int columns) {
-    ROLLED for (int column = 0; column < columns; column += 8) transpose(squares + column);
+    ROLLED for (int column = 0; column < columns; column += 8) {
+        float8 square[8];
+        UNROLLED for (int i = 0; i < 8; ++i) square[i] = squares[column + i];
+        transpose(square, squares + column);
+    }
 }
 
 // The first taps and gaps of eight samples: those from `sample`, or with a `mask` the band's lines.
@@ -58,22 +63,34 @@ INLINE int8 first_taps(JOB_SPACE const Axis* axis, int sample, int mask, float8*
     return vload8(0, firsts);
 }
 
-static void tabulate(JOB_SPACE const Axis* across, const Band* band, const Table* table, int first, int count) {
-    ROLLED for (int column = 0; column < band->width; column += 8) {
+// Replaces each of `count` indexes by the sample that stands for it.
+static void fold_all(JOB_SPACE const Axis* axis, int* indexes, int count) {
+    ROLLED for (int i = 0; i < count; ++i) indexes[i] = within_edges(axis, indexes[i]);
+}
+
+// The span is from `span.x` to `span.y`; only columns that do not exist reach outside it.
+static void tabulate(JOB_SPACE const Axis* across, const Band* band, const Table* table, int2 span, int first,
+                     int count) {
+    ROLLED for (int eight = 0; 8 * eight < band->width; ++eight) {
         float8 gap;
-        const int8 firsts = first_taps(across, band->left + column, 7, &gap);
-        vstore8(firsts - BLUR_REACH(across) + first, 0, table->firsts + column);
-        float8 total = first > 0 ? vload8(0, table->totals + column) : (float8)(0.0f);
+        const int8 firsts = first_taps(across, band->left + 8 * eight, 7, &gap);
+        float8 total = first > 0 ? table->totals[eight] : (float8)(0.0f);
         ROLLED for (int block = 0; block < count; block += across->block) {
             float8 sum = (float8)(0.0f);
             ROLLED for (int tap = block; tap < min(block + across->block, count); ++tap) {
                 const float8 weights = tap_weight(across, firsts, gap, (int8)(first + tap));
-                table->weights[column / 8 * count + tap] = weights;
+                int8 samples = firsts - BLUR_REACH(across) + first + tap;
+                if (min(samples.s0, samples.s7) < across->lowest || max(samples.s0, samples.s7) > across->highest) {
+                    fold_all(across, (int*)&samples, 8);
+                }
+                table->weights[eight * count + tap] = weights;
+                table->places[eight * count + tap] =
+                    convert_ushort8((min(max(samples, span.x), span.y) - span.x) * BAND_LINES);
                 sum += weights;
             }
             total += sum;
         }
-        vstore8(first + count == ALL_TAPS(across) ? reciprocal(total) : total, 0, table->totals + column);
+        table->totals[eight] = first + count == ALL_TAPS(across) ? reciprocal(total) : total;
     }
 }
 
@@ -95,71 +112,97 @@ static float8 list_taps_down(JOB_SPACE const Job* job, int grid, JOB_SPACE const
     return total;
 }
 
-// Adds the listed taps to `blended`, for the source's samples from `start` to `last`.
-INLINE void sum_down(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const Band* band, int start,
-                     int last, const float* weights, const int* rows, int count, bool is_first) {
-    const int row_samples = FILTER_OF(job, grid, layer)->row_samples;
-    ROLLED for (int line = 0; line < BAND_LINES; ++line) {
-        ROLLED for (int x = start; x <= last; x += MOST_LANES) {
-            float16 sums[MOST_CHANNELS] = NO_SUMS;
-#define SUM_TAPS(columns, access)                                                                                  \
-    ROLLED for (int tap = line; tap < count * BAND_LINES; tap += BAND_LINES) {                                     \
-        add_layer(job, frames, grid, layer, columns, (int16)(rows[tap]), MOST_LANES, access, (float16)(weights[tap]), false, sums); \
+// A line of two squares.
+INLINE void keep_sum(local float8* line, float16 sum, bool is_first) {
+    if (!is_first) sum += (float16)(line[0], line[8]);
+    line[0] = sum.lo;
+    line[8] = sum.hi;
+}
+
+// Adds a line's taps to `pieces` vectors of `blended`, from the source's sample `x`.
+INLINE void sum_pieces(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const float* weights,
+                       const int* rows, int count, int x, int pieces, int access, bool is_first,
+                       local float8* blended) {
+    const int last = FILTER_OF(job, grid, layer)->row_samples - 1;
+    float16 sums[4][MOST_CHANNELS] = {NO_SUMS, NO_SUMS, NO_SUMS, NO_SUMS};
+    int tap = 0;
+    ROLLED do {
+        UNROLLED for (int i = 0; i < pieces; ++i) {
+            const int16 columns = x + i * MOST_LANES + LANE_NUMBERS;
+            add_layer(job, frames, grid, layer, access == SCATTERED ? min(columns, last) : columns, (int16)(rows[tap]),
+                      MOST_LANES, access, (float16)(weights[tap]), false, sums[i]);
+        }
+        tap += BAND_LINES;
+    } while (tap < count * BAND_LINES);
+#define KEEP_CHANNEL(c)                                                                                       \
+    if (i < pieces && HAS_COMPONENT(grid, layer, c))                                                          \
+        keep_sum(blended + LAYER_SLOT(grid, layer, c) * SPAN_OF(CHANNEL_COUNT(grid, layer)) + i * MOST_LANES, \
+                 sums[i][c], is_first);
+    UNROLLED for (int i = 0; i < 4; ++i) {
+        EACH_CHANNEL(KEEP_CHANNEL)
     }
-            if (x + MOST_LANES <= row_samples && loads_whole(job, frames, grid, layer, x, MOST_LANES, WIDEST_ACCESS)) {
-                SUM_TAPS(x + LANE_NUMBERS, WIDEST_ACCESS)
+}
+
+// Adds the listed taps to `blended`. Eight sums are under way at once, which hides the time that each addition takes.
+INLINE void sum_down(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const Band* band, int2 span,
+                     const float* weights, const int* rows, int count, bool is_first) {
+    const int row_samples = FILTER_OF(job, grid, layer)->row_samples;
+    const int most = IS_MOSAIC ? 1 : MOST_CHANNELS / CHANNEL_COUNT(grid, layer);
+#define IS_WHOLE(pieces)                                                                      \
+    (x + ((pieces) - 1) * MOST_LANES <= span.y && x + (pieces) * MOST_LANES <= row_samples && \
+     loads_whole(job, frames, grid, layer, x, MOST_LANES, WIDEST_ACCESS))
+#define SUM_PIECES(pieces, access)                                                                        \
+    sum_pieces(job, frames, grid, layer, weights + line, rows + line, count, x, pieces, access, is_first, \
+               band->blended + x - span.x + line);
+    ROLLED for (int line = 0; line < BAND_LINES; ++line) {
+        int x = span.x;
+        ROLLED for (; most > 1 && IS_WHOLE(most); x += most * MOST_LANES) SUM_PIECES(most, WIDEST_ACCESS)
+        ROLLED for (; x <= span.y; x += MOST_LANES) {
+            if (IS_WHOLE(1)) {
+                SUM_PIECES(1, WIDEST_ACCESS)
             } else {
-                SUM_TAPS(min(x + LANE_NUMBERS, row_samples - 1), SCATTERED)
-            }
-            UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
-                if (!HAS_COMPONENT(grid, layer, c)) continue;
-                local float8* const own = band->blended + LAYER_SLOT(grid, layer, c) * SPAN_OF(CHANNEL_COUNT(grid, layer)) + x - start + line;
-                if (!is_first) sums[c] += (float16)(own[0], own[8]);
-                own[0] = sums[c].lo;
-                own[8] = sums[c].hi;
+                SUM_PIECES(1, SCATTERED)
             }
         }
     }
 }
 
-// Adds a chunk's taps to `filtered`, and completes it after the last. `blended` starts at the source's sample `start`.
-INLINE void sum_across(JOB_SPACE const Job* job, int grid, int layer, const Band* band, const Table* table, int start,
-                       int first, int count, float8 row_scales) {
-    JOB_SPACE const Axis* const across = &FILTER_OF(job, grid, layer)->across;
-    const int channels = CHANNEL_COUNT(grid, layer);
+// Adds a chunk's taps to one channel of `filtered`, for eight columns at a time. After the last chunk it completes
+// them, and unless the output is transposed it turns them into rows.
+static __attribute__((noinline)) void sum_across(JOB_SPACE const Axis* across, const Table* table,
+                                                 local const float* blended, local float8* filtered, int width,
+                                                 int first, int count, int part_shift, float8 row_scales) {
     const int block = across->block;
-    const int part_shift = PART_SHIFT(job, grid);
     const bool is_last = first + count == ALL_TAPS(across);
-    const int lowest = across->lowest;
-    const int highest = across->highest;
-    local float8* const filtered = band->filtered + GRID_SLOT(grid, layer, 0) * SLOT_COLUMNS(grid);
-    ROLLED for (int column = 0; column < band->width; ++column) {
-        local const float* const weights = (local const float*)(table->weights + (column >> 3) * count) + (column & 7);
-        const int index = table->firsts[column];
-        float8 totals[MOST_CHANNELS];
-        float8 sums[MOST_CHANNELS];
-#define EACH_SLOT_OF_LAYER UNROLLED for (int slot = 0; slot < channels; ++slot)
-#define SUM_BLOCK(from, to, sample)                                                                                  \
-    EACH_SLOT_OF_LAYER sums[slot] = (float8)(0.0f);                                                                  \
-    ROLLED for (int tap = from; tap < (to); ++tap) {                                                                 \
-        local const float8* const source = band->blended + ((sample) - start);                                       \
-        EACH_SLOT_OF_LAYER sums[slot] = fma((float8)(weights[8 * tap]), source[slot * SPAN_OF(channels)], sums[slot]); \
-    }
-        if (first == 0 && count <= block && index >= lowest && index + count <= highest + 1) {
-            SUM_BLOCK(0, count, index + tap)
-            EACH_SLOT_OF_LAYER totals[slot] = sums[slot];
-        } else {
-            EACH_SLOT_OF_LAYER totals[slot] = first > 0 ? filtered[slot * SLOT_COLUMNS(grid) + column] : (float8)(0.0f);
-            ROLLED for (int from = 0; from < count; from += block) {
-                SUM_BLOCK(from, min(from + block, count), within_edges(across, index + tap))
-                EACH_SLOT_OF_LAYER totals[slot] += sums[slot];
+    local const float* weights = (local const float*)table->weights;
+    local const ushort* places = (local const ushort*)table->places;
+    ROLLED for (int column = 0; column < width; column += 8) {
+        float8 sums[8];
+        ROLLED for (int from = 0;; from += block) {
+            UNROLLED for (int i = 0; i < 8; ++i) sums[i] = (float8)(0.0f);
+            local const float* const end = weights + 8 * min(block, count - from);
+            ROLLED do {
+                UNROLLED for (int i = 0; i < 8; ++i)
+                    sums[i] = fma((float8)(weights[i]), *(local const float8*)(blended + places[i]), sums[i]);
+                weights += 8;
+                places += 8;
+            } while (weights != end);
+            if (first + from > 0) {
+                UNROLLED for (int i = 0; i < 8; ++i) sums[i] += filtered[column + i];
             }
+            if (is_last && from + block >= count) break;
+            UNROLLED for (int i = 0; i < 8; ++i) filtered[column + i] = sums[i];
+            if (from + block >= count) break;
         }
-        EACH_SLOT_OF_LAYER {
-            if (is_last && part_shift > 0) totals[slot] = folded(totals[slot], part_shift);
-            if (is_last) totals[slot] = totals[slot] * table->totals[column] * row_scales;
-            filtered[slot * SLOT_COLUMNS(grid) + column] = totals[slot];
+        if (!is_last) continue;
+        if (part_shift > 0) {
+            UNROLLED for (int i = 0; i < 8; ++i) sums[i] = folded(sums[i], part_shift);
         }
+        UNROLLED for (int i = 0; i < 8; ++i) {
+            sums[i] = sums[i] * ((local const float*)table->totals)[column + i] * row_scales;
+            if (TRANSPOSES) filtered[column + i] = sums[i];
+        }
+        if (!TRANSPOSES) transpose(sums, filtered + column);
     }
 }
 
@@ -168,26 +211,31 @@ INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
                          bool has_table) {
     JOB_SPACE const Filter* const filter = FILTER_OF(job, grid, layer);
     local float* const own = band->tables + BITS_BELOW(USED_LAYERS >> 4 * grid, layer) * TABLE_FLOATS;
-    const Table table = {(local float8*)own, (local int*)(own + TABLE_WEIGHTS), own + TABLE_WEIGHTS + FILTERED_COLUMNS};
+    const Table table = {(local float8*)own, (local ushort8*)(own + TABLE_WEIGHTS),
+                         (local float8*)(own + TABLE_WEIGHTS * 3 / 2)};
     const int taps_down = part_length(job, grid, &filter->down);
     ROLLED for (int first = 0; first < ALL_TAPS(&filter->across);) {
         const int count = chunk_length(&filter->across, first);
-        if (!has_table || count < ALL_TAPS(&filter->across)) tabulate(&filter->across, band, &table, first, count);
-        const int2 span = chunk_span(&filter->across, band->left, band->width, first, count);
-        const int start = span.x & -MOST_LANES;
+        int2 span = chunk_span(&filter->across, band->left, band->width, first, count);
+        span.x &= -MOST_LANES;
+        if (!has_table || count < ALL_TAPS(&filter->across))
+            tabulate(&filter->across, band, &table, span, first, count);
         float8 totals = (float8)(0.0f);
         ROLLED for (int tap = 0; tap < taps_down; tap += DOWN_BLOCK) {
             const int listed = min(taps_down - tap, DOWN_BLOCK);
             float weights[DOWN_BLOCK * BAND_LINES];
             int rows[DOWN_BLOCK * BAND_LINES];
             totals += list_taps_down(job, grid, filter, band->top, tap, listed, weights, rows);
-            sum_down(job, frames, grid, layer, band, start, span.y, weights, rows, listed, tap == 0);
+            sum_down(job, frames, grid, layer, band, span, weights, rows, listed, tap == 0);
         }
+        const float8 row_scales = reciprocal(folded(totals, PART_SHIFT(job, grid))) * SUM_SCALE;
         ROLLED for (int slot = 0; slot < CHANNEL_COUNT(grid, layer); ++slot) {
-            transpose_all(band->blended + slot * SPAN_OF(CHANNEL_COUNT(grid, layer)), span.y + 1 - start);
+            local float8* const blended = band->blended + slot * SPAN_OF(CHANNEL_COUNT(grid, layer));
+            transpose_all(blended, span.y + 1 - span.x);
+            sum_across(&filter->across, &table, (local const float*)blended,
+                       band->filtered + (GRID_SLOT(grid, layer, 0) + slot) * SLOT_COLUMNS(grid), band->width, first,
+                       count, PART_SHIFT(job, grid), row_scales);
         }
-        sum_across(job, grid, layer, band, &table, start, first, count,
-                   reciprocal(folded(totals, PART_SHIFT(job, grid))) * SUM_SCALE);
         first += count;
     }
 }
@@ -196,22 +244,19 @@ INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
 INLINE void take_filtered(const Band* band, int grid, int layer, int index, Run* run) {
     float8 channels[MOST_CHANNELS];
     UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
-        if (HAS_COMPONENT(grid, layer, c)) channels[c] = band->filtered[GRID_SLOT(grid, layer, c) * SLOT_COLUMNS(grid) + index];
+        if (HAS_COMPONENT(grid, layer, c))
+            channels[c] = band->filtered[GRID_SLOT(grid, layer, c) * SLOT_COLUMNS(grid) + index];
     }
     take_layer(run, grid, layer, channels);
 }
 
 INLINE void finish_band(JOB_SPACE const Job* job, const Frames* frames, int grid, const Band* band, int height) {
-    if (!TRANSPOSES) {
-        ROLLED for (int slot = 0; slot < bit_count(GRID_CHANNELS(grid)); ++slot) {
-            transpose_all(band->filtered + slot * SLOT_COLUMNS(grid), band->width);
-        }
-    }
     ROLLED for (int row = 0; row < (TRANSPOSES ? 1 : height); ++row) {
         ROLLED for (int column = 0; column < band->width; column += TRANSPOSES ? 1 : 8) {
             Run run;
-            start_run(&run, grid, TRANSPOSES ? band->top : band->left + column, TRANSPOSES ? band->left + column : band->top + row,
-                      8, TRANSPOSES ? height : min(8, band->width - column));
+            start_run(&run, grid, TRANSPOSES ? band->top : band->left + column,
+                      TRANSPOSES ? band->left + column : band->top + row, 8,
+                      TRANSPOSES ? height : min(8, band->width - column));
 #define TAKE_FILTERED(layer) \
     if (IS_USED(grid, layer)) take_filtered(band, grid, layer, column + row, &run);
             EACH_LAYER(TAKE_FILTERED)
@@ -221,7 +266,8 @@ INLINE void finish_band(JOB_SPACE const Job* job, const Frames* frames, int grid
     }
 }
 
-INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top, local float* memory) {
+INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top,
+                      local float* memory) {
     JOB_SPACE const Grid* const own = &job->grids[grid];
     const int bottom = min(top + own->tile_height, own->height);
     Band band;

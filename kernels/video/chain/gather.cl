@@ -30,7 +30,7 @@ INLINE void gather_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
     const bool is_one_across = TAKES_ONE_ACROSS(grid, layer);
     const bool is_one_down = TAKES_ONE_DOWN(grid, layer);
     float16 sums[2][MOST_CHANNELS] = {NO_SUMS, NO_SUMS};
-#define ADD_TAP(x, y, weight)                                                                                   \
+#define ADD_TAP(x, y, weight)                                                                                \
     add_layer(job, frames, grid, layer, columns[x], SOURCE_ROW(job, filter, rows[y]), RUN_LENGTH, SCATTERED, \
               (weight) * WEIGHT_SCALE, y == 0, sums[x]);
     ADD_TAP(0, 0, is_one_down ? (float16)(1.0f) : 1.0f - lower)
@@ -46,7 +46,8 @@ INLINE void gather_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
     take_layer(run, grid, layer, channels);
 }
 
-INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top, local float* memory) {
+INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top,
+                      local float* memory) {
     JOB_SPACE const Grid* const own = &job->grids[grid];
     const int items_across = TILE_WIDTH / RUN_LENGTH;
     const int column = left + (int)((uint)ITEM % items_across) * RUN_LENGTH;

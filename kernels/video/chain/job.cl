@@ -133,6 +133,7 @@ INLINE int bit_count(int bits) {
 
 #define BITS_BELOW(bits, index) bit_count((int)((bits) & ((1 << (index)) - 1)))
 #define CHANNEL_COUNT(grid, layer) bit_count(COMPONENTS(grid, layer))
+#define FIRST_COMPONENT(grid, layer) bit_count((COMPONENTS(grid, layer) - 1) & ~COMPONENTS(grid, layer) & 15)
 #define FILTER_OF(job, grid, layer) (&(job)->filters[BITS_BELOW(USED_LAYERS, 4 * (grid) + (layer))])
 
 // A group's work-items lie in LINES lines of LANES.

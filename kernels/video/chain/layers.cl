@@ -70,10 +70,10 @@ INLINE bool loads_whole(JOB_SPACE const Job* job, const Frames* frames, int grid
     return !MOVES_WORDS && column >= MOSAIC_REACH && column + count + MOSAIC_REACH <= job->source_width;
 #else
     bool is_whole = !TAKES_MEAN_ALPHA(grid, layer);
-#define CHECK_ALIGNMENT(c)                                                                                \
-    if (HAS_COMPONENT(grid, layer, c)) {                                                                  \
+#define CHECK_ALIGNMENT(c)                                                                              \
+    if (HAS_COMPONENT(grid, layer, c)) {                                                                \
         is_whole &= is_aligned(source_pixel(frames, c, column, 0), frames->source_pitches[IN_PLANE(c)], \
-                               ACCESS_BYTES(count * IN_STEP(c) * SAMPLE_BYTES, widest));                  \
+                               ACCESS_BYTES(count * IN_STEP(c) * SAMPLE_BYTES, widest));                \
     }
     EACH_CHANNEL(CHECK_ALIGNMENT)
     return is_whole;
@@ -87,11 +87,11 @@ INLINE void load_layer(JOB_SPACE const Job* job, const Frames* frames, int grid,
 #if IS_MOSAIC
     demosaic(job, frames, columns, rows, count, access, channels);
 #else
-#define LOAD_CHANNEL(c)                                                                         \
-    if (c < IN_COMPONENTS && HAS_COMPONENT(grid, layer, c)) {                                   \
-        channels[c] = c == ALPHA && TAKES_MEAN_ALPHA(grid, layer)                               \
-                          ? mean_alpha(job, frames, columns, rows, count)                       \
-                          : load_component(frames, c, columns, rows, count, access);            \
+#define LOAD_CHANNEL(c)                                                              \
+    if (c < IN_COMPONENTS && HAS_COMPONENT(grid, layer, c)) {                        \
+        channels[c] = c == ALPHA && TAKES_MEAN_ALPHA(grid, layer)                    \
+                          ? mean_alpha(job, frames, columns, rows, count)            \
+                          : load_component(frames, c, columns, rows, count, access); \
     }
     EACH_CHANNEL(LOAD_CHANNEL)
     if (IS_WEIGHED(grid, layer)) {
@@ -103,14 +103,18 @@ INLINE void load_layer(JOB_SPACE const Job* job, const Frames* frames, int grid,
 #endif
 }
 
-// Adds `weight` times what `load_layer` reads to `sums`, or with `is_first` starts them so.
+// Adds `weight` times a layer's channels to `sums`, or with `is_first` starts them so.
+INLINE void add_values(int grid, int layer, float16 weight, const float16* values, bool is_first, float16* sums) {
+    UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
+        if (HAS_COMPONENT(grid, layer, c)) sums[c] = is_first ? weight * values[c] : fma(weight, values[c], sums[c]);
+    }
+}
+
 INLINE void add_layer(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, int16 columns, int16 rows,
                       int count, int access, float16 weight, bool is_first, float16* sums) {
     float16 values[MOST_CHANNELS];
     load_layer(job, frames, grid, layer, columns, rows, count, access, values);
-    UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
-        if (HAS_COMPONENT(grid, layer, c)) sums[c] = is_first ? weight * values[c] : fma(weight, values[c], sums[c]);
-    }
+    add_values(grid, layer, weight, values, is_first, sums);
 }
 
 #define NO_SUMS {(float16)(0.0f), (float16)(0.0f), (float16)(0.0f), (float16)(0.0f)}
@@ -123,6 +127,12 @@ INLINE int kept_in_place(int value) {
 #endif
     return value;
 }
+
+#ifdef RONDO_NVIDIA
+INLINE void fetch_ahead(global const Sample* sample) {
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(sample));
+}
+#endif
 
 // The source's row for a sample down, which is within its edges.
 #define SOURCE_ROW(job, filter, sample) ((sample) * (job)->source_row_step + (filter)->first_row)

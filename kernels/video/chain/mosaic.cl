@@ -12,7 +12,8 @@ INLINE int16 within_mosaic(int16 index, int count) {
 
 INLINE float16 mosaic_at(JOB_SPACE const Job* job, const Frames* frames, int16 columns, int16 rows, int count,
                          int access, int across, int down) {
-    const int16 xs = access == SCATTERED && across != 0 ? within_mosaic(columns + across, job->source_width) : columns + across;
+    const int16 xs =
+        access == SCATTERED && across != 0 ? within_mosaic(columns + across, job->source_width) : columns + across;
     const int16 ys = down != 0 ? within_mosaic(rows + down, job->source_height) : rows;
     return load_component(frames, 0, xs, ys, count, access);
 }

@@ -9,7 +9,8 @@
 #define DOWN(grid, layer) (SHIFT_ACROSS(grid, layer) < 0 ? 1 << -SHIFT_ACROSS(grid, layer) : 1)
 #define LEAD(grid, layer) (TAKES_ONE_ACROSS(grid, layer) ? 0 : DOWN(grid, layer) - 1 + (layer) % 2)
 #define TAPS_ACROSS(grid, layer) (DOWN(grid, layer) + 2 * LEAD(grid, layer))
-#define TAPS_DOWN(grid, layer) (TAKES_ONE_DOWN(grid, layer) ? 1 : (grid) * OUT_SHIFT_Y > (layer) % 2 * IN_SHIFT_Y ? 4 : 2)
+#define TAPS_DOWN(grid, layer) \
+    (TAKES_ONE_DOWN(grid, layer) ? 1 : (grid) * OUT_SHIFT_Y > (layer) % 2 * IN_SHIFT_Y ? 4 : 2)
 
 #define FIRST_UNDER(filter, grid, layer, column) \
     ((filter)->first_sample + (int)((uint)(column) / UP(grid, layer)) * DOWN(grid, layer))

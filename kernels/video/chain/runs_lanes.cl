@@ -30,8 +30,8 @@ INLINE void add_row(JOB_SPACE const Job* job, const Frames* frames, int grid, in
     JOB_SPACE const Axis* const across = &FILTER_OF(job, grid, layer)->across;
     const int core = CORE(grid, layer);
     const int side = SIDE(grid, layer);
-#define ADD_PIECE(piece, first, count, widest)                                                                  \
-    add_layer(job, frames, grid, layer,                                                                         \
+#define ADD_PIECE(piece, first, count, widest)                                                               \
+    add_layer(job, frames, grid, layer,                                                                      \
               is_whole ? (int16)(first) : min(max((first) + LANE_NUMBERS, across->lowest), across->highest), \
               (int16)(row), count, is_whole ? widest : SCATTERED, (float16)(weight), is_first, sums[piece]);
     ADD_PIECE(UNDER, start, core, WIDEST_ACCESS)
@@ -49,7 +49,8 @@ INLINE void resample_layer(JOB_SPACE const Job* job, const Frames* frames, int g
     const int start = FIRST_UNDER(filter, grid, layer, column);
     float16 sums[3][MOST_CHANNELS] = {NO_SUMS, NO_SUMS, NO_SUMS};
     UNROLLED for (int tap = 0; tap < TAPS_DOWN(grid, layer); ++tap) {
-        add_row(job, frames, grid, layer, start, row_of_tap(job, filter, top + tap), weights[tap], tap == 0, is_whole, sums);
+        add_row(job, frames, grid, layer, start, row_of_tap(job, filter, top + tap), weights[tap], tap == 0, is_whole,
+                sums);
     }
 
     const bool is_first = is_whole && start == filter->across.lowest;
@@ -72,26 +73,26 @@ INLINE void resample_layer(JOB_SPACE const Job* job, const Frames* frames, int g
             UNROLLED for (int i = 0; i < 8; ++i) {
                 values[i] = middle[i % LENGTH(grid) / UP(grid, layer) * DOWN(grid, layer) + tap - lead];
             }
-            channels[c] = add_tap_across(filter, grid, layer, tap, vload8(0, values), channels[c]);
+            const float8 sum = add_tap_across(filter, grid, layer, tap, vload8(0, values), channels[c]);
+            // Without a window, even pixels lie at or before their chroma sample and odd ones after it.
+            const bool skips = !HAS_WINDOW && grid == 0 && UP(grid, layer) == 2 && lead > 0 && tap != 1;
+            channels[c] = skips ? (LANE_NUMBERS.lo % 2 == tap / 2 ? sum : channels[c]) : sum;
         }
     }
     take_layer(run, grid, layer, channels);
 }
 
-// Lanes that each wrote more than one access would fill the memory's sectors by parts. Where a line is a warp, such runs
-// go through local memory, and leave it side by side.
+// Lanes that each wrote more than one access would fill the memory's sectors by parts. Where a line is a warp, such
+// runs go through local memory, and leave it side by side.
 #define RUN_BYTES(plane) (LENGTH(GRID_OF(plane)) * OUT_STEP(plane) * OUT_BYTES)
-#ifndef STAGED_BYTES
-#define STAGED_BYTES 24
-#endif
-#if defined(RONDO_NVIDIA) && LANES == 32 && !SHARES_PLANE && RUN_BYTES(0) >= STAGED_BYTES
+#if defined(RONDO_NVIDIA) && LANES == 32 && !SHARES_PLANE && RUN_BYTES(0) >= 32 && RUN_BYTES(0) * TARGET_COUNT > 32
 #define STAGES_STORES 1
 #define LINE_FLOATS (LANES * RUN_BYTES(0) / 4)
 #define LOCAL_FLOATS (LINES * LINE_FLOATS)
 
 // Every lane of the line calls it. `width` samples of its row exist from `left`.
-INLINE void store_by_line(JOB_SPACE const Job* job, const Frames* frames, const Run* run, int plane, int left, int width,
-                          local float* memory) {
+INLINE void store_by_line(JOB_SPACE const Job* job, const Frames* frames, const Run* run, int plane, int left,
+                          int width, local float* memory) {
     const int bytes = width * OUT_STEP(plane) * OUT_BYTES;
     global uint4* const first = (global uint4*)target_pixel(job, frames, plane, left, run->row);
     if (bytes % WIDEST_ACCESS != 0 || !is_aligned(first, 0, WIDEST_ACCESS)) {
@@ -115,7 +116,8 @@ INLINE void store_by_line(JOB_SPACE const Job* job, const Frames* frames, const 
 #define LOCAL_FLOATS 0
 #endif
 
-INLINE void make_grid(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top, local float* memory) {
+INLINE void make_grid(JOB_SPACE const Job* job, const Frames* frames, int grid, int left, int top,
+                      local float* memory) {
     JOB_SPACE const Grid* const own = &job->grids[grid];
     const int length = LENGTH(grid);
     const int width = min(LANES * length, own->width - left);
@@ -128,9 +130,9 @@ INLINE void make_grid(JOB_SPACE const Job* job, const Frames* frames, int grid, 
     bool is_whole = true;
     int tops[4];
     float weights[4][4];
-#define START_LAYER(layer)                                                                                         \
-    if (IS_USED(grid, layer)) {                                                                                    \
-        is_whole &= reads_whole(job, frames, grid, layer, column);                                                 \
+#define START_LAYER(layer)                                                                                        \
+    if (IS_USED(grid, layer)) {                                                                                   \
+        is_whole &= reads_whole(job, frames, grid, layer, column);                                                \
         tops[layer] = taps_down(FILTER_OF(job, grid, layer), TAPS_DOWN(grid, layer), top + LINE, weights[layer]); \
     }
     EACH_LAYER(START_LAYER)
@@ -141,7 +143,8 @@ INLINE void make_grid(JOB_SPACE const Job* job, const Frames* frames, int grid, 
 #define READ_WHOLE(layer) \
     if (IS_USED(grid, layer)) resample_layer(job, frames, grid, layer, column, tops[layer], weights[layer], true, &run);
 #define READ_SCATTERED(layer) \
-    if (IS_USED(grid, layer)) resample_layer(job, frames, grid, layer, rare_column, tops[layer], weights[layer], false, &run);
+    if (IS_USED(grid, layer)) \
+        resample_layer(job, frames, grid, layer, rare_column, tops[layer], weights[layer], false, &run);
 #define STEP_DOWN(layer) \
     if (IS_USED(grid, layer)) tops[layer] += (int)(FILTER_OF(job, grid, layer)->down.step * LINES >> FRACTION_BITS);
         if (is_whole) {

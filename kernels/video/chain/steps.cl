@@ -11,13 +11,21 @@ typedef struct {
     int count;
 } Run;
 
-INLINE void start_run(Run* run, int grid, int column, int row, int length, int count) {
+INLINE void clear_run(Run* run) {
     UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = run->second[c] = (float8)(0.0f);
+}
+
+INLINE void place_run(Run* run, int grid, int column, int row, int length, int count) {
     run->grid = grid;
     run->column = column;
     run->row = row;
     run->length = length;
     run->count = count;
+}
+
+INLINE void start_run(Run* run, int grid, int column, int row, int length, int count) {
+    clear_run(run);
+    place_run(run, grid, column, row, length, count);
 }
 
 // Each row of `numbers` has its offset, then the coefficients that `terms` has a bit for: `4 * row + column`. They
@@ -29,7 +37,8 @@ INLINE void apply_affine(float8* x, NUMBERS numbers, int terms, float scale) {
         UNROLLED for (int column = 0; column < MOST_CHANNELS; ++column) {
             const int term = 4 * row + column;
             if ((terms >> term & 1) == 0) continue;
-            sums[row] = fma((float8)(numbers[row + 1 + BITS_BELOW(terms, term)] * scale), x[column], sums[row]);
+            const float coefficient = numbers[row + 1 + BITS_BELOW(terms, term)];
+            sums[row] = fma((float8)(scale == 1.0f ? coefficient : coefficient * scale), x[column], sums[row]);
         }
     }
     UNROLLED for (int row = 0; row < MOST_CHANNELS; ++row) x[row] = sums[row];
@@ -54,18 +63,19 @@ INLINE float2 position_of(const Run* run, NUMBERS numbers, int lane) {
 }
 
 // Calls a user's operator on the pixels that exist, since it may index a table by what it is given.
-#define APPLY_OPERATOR(function, run, numbers, context)                                                          \
-    {                                                                                                            \
-        float lanes[MOST_CHANNELS][8];                                                                           \
-        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) vstore8(run->x[c], 0, lanes[c]);                        \
-        UNROLLED for (int i = 0; i < 8; ++i) {                                                                   \
-            if (i >= run->length || i >= run->count) continue;                                                   \
-            const float4 pixel = function((float4)(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]),          \
-                                          position_of(run, numbers, i), (float2)((numbers)[0], (numbers)[1]), context); \
-            lanes[0][i] = pixel.x;                                                                               \
-            lanes[1][i] = pixel.y;                                                                               \
-            lanes[2][i] = pixel.z;                                                                               \
-            lanes[3][i] = pixel.w;                                                                               \
-        }                                                                                                        \
-        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = vload8(0, lanes[c]);                        \
+#define APPLY_OPERATOR(function, run, numbers, context)                                                              \
+    {                                                                                                                \
+        float lanes[MOST_CHANNELS][8];                                                                               \
+        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) vstore8(run->x[c], 0, lanes[c]);                            \
+        UNROLLED for (int i = 0; i < 8; ++i) {                                                                       \
+            if (i >= run->length || i >= run->count) continue;                                                       \
+            const float4 pixel =                                                                                     \
+                function((float4)(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]), position_of(run, numbers, i), \
+                         (float2)((numbers)[0], (numbers)[1]), context);                                             \
+            lanes[0][i] = pixel.x;                                                                                   \
+            lanes[1][i] = pixel.y;                                                                                   \
+            lanes[2][i] = pixel.z;                                                                                   \
+            lanes[3][i] = pixel.w;                                                                                   \
+        }                                                                                                            \
+        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = vload8(0, lanes[c]);                            \
     }

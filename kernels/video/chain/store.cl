@@ -49,20 +49,17 @@ INLINE void pack_words(const uint8* codes, int step, int length, uint* words) {
     }
 }
 
-#define STORE_WORDS(space, first, words, bytes)                                   \
-    {                                                                             \
-        const int access = ACCESS_BYTES(bytes, WIDEST_ACCESS);                    \
-        UNROLLED for (int i = 0; i < (bytes) / access; ++i) {                     \
-            if (access == 16) ((space uint4*)(first))[i] = vload4(i, words);      \
-            if (access == 8) ((space uint2*)(first))[i] = vload2(i, words);       \
-            if (access == 4) ((space uint*)(first))[i] = words[i];                \
-        }                                                                         \
+#define STORE_WORDS(space, first, words, bytes)                              \
+    {                                                                        \
+        const int access = ACCESS_BYTES(bytes, WIDEST_ACCESS);               \
+        UNROLLED for (int i = 0; i < (bytes) / access; ++i) {                \
+            if (access == 16) ((space uint4*)(first))[i] = vload4(i, words); \
+            if (access == 8) ((space uint2*)(first))[i] = vload2(i, words);  \
+            if (access == 4) ((space uint*)(first))[i] = words[i];           \
+        }                                                                    \
     }
 
 UNALIGNED(uchar8, EightBytes);
-UNALIGNED(uchar16, SixteenBytes);
-UNALIGNED(ushort8, EightShorts);
-UNALIGNED(uint8, EightWords);
 
 // Whether `store_whole` takes such a run.
 #if MOVES_WORDS
@@ -78,7 +75,9 @@ INLINE void store_whole(global OutSample* first, const uint8* codes, int step, i
     STORE_WORDS(global, first, words, length * step * OUT_BYTES)
 #else
     uint8 pixels = (uint8)(0);
-    UNROLLED for (int s = 0; s < step; ++s) pixels |= (codes[s] & (OutSample)~0u) << 8 * OUT_BYTES * s;
+    UNROLLED for (int s = 0; s < 4 / OUT_BYTES; ++s) {
+        if (s < step) pixels |= (codes[s] & (OutSample)~0u) << 8 * OUT_BYTES * s;
+    }
     const int bytes = step * OUT_BYTES;
     if (bytes == 1) ((global EightBytes*)first)->lanes = convert_uchar8(pixels);
     if (bytes == 2) ((global EightShorts*)first)->lanes = convert_ushort8(pixels);

@@ -1,23 +1,38 @@
-// Steps on R, G and B that change their light, in units of reference white. A curve is straight segments in a table, each
-// a slope and an offset: src/video/light/curves.cpp makes it. Curves of a signal have equal segments, and those of light
-// have equally many in each octave.
+// Steps on R, G and B that change their light, in units of reference white. A curve is straight segments in a table,
+// each a slope and an offset: src/video/light/curves.cpp makes it. Curves of a signal have equal segments, and those of
+// light have equally many in each octave.
 
 #define SIGNAL_STEPS 512
 #define OCTAVE_BITS 5
 #define TONE_TERMS 8
 
+// NVIDIA's compiler would take four instructions for the address.
+INLINE float2 element_at(global const float2* pairs, uint index) {
+#ifdef RONDO_NVIDIA
+    float slope;
+    float offset;
+    asm("{ .reg .u64 at; mad.wide.u32 at, %2, 8, %3; ld.global.nc.v2.f32 {%0, %1}, [at]; }"
+        : "=f"(slope), "=f"(offset)
+        : "r"(index), "l"(pairs));
+    return (float2)(slope, offset);
+#else
+    return pairs[index];
+#endif
+}
+
 // The segments count from `first`, which may lie before the table.
 INLINE float8 on_segments(global const float* curves, long first, uint8 segments, float8 x) {
-    global const float2* const pairs = (global const float2*)curves;
-#define SEGMENT_AT(lane) pairs[first + segments.lane]
-    const float16 both = (float16)(SEGMENT_AT(s0), SEGMENT_AT(s1), SEGMENT_AT(s2), SEGMENT_AT(s3), SEGMENT_AT(s4), SEGMENT_AT(s5),
-                                   SEGMENT_AT(s6), SEGMENT_AT(s7));
+    global const float2* const pairs = (global const float2*)curves + first;
+#define SEGMENT_AT(lane) element_at(pairs, segments.lane)
+    const float16 both = (float16)(SEGMENT_AT(s0), SEGMENT_AT(s1), SEGMENT_AT(s2), SEGMENT_AT(s3), SEGMENT_AT(s4),
+                                   SEGMENT_AT(s5), SEGMENT_AT(s6), SEGMENT_AT(s7));
     return fma(both.even, x, both.odd);
 }
 
 // The signal is from 0 to 1.
 INLINE float8 root_of_light(global const float* curves, float curve, float8 signal) {
-    return on_segments(curves, (int)curve - as_int(WHOLE_NUMBERS), as_uint8(mad8(signal, SIGNAL_STEPS, WHOLE_NUMBERS)), signal);
+    return on_segments(curves, (int)curve - as_int(WHOLE_NUMBERS), as_uint8(mad8(signal, SIGNAL_STEPS, WHOLE_NUMBERS)),
+                       signal);
 }
 
 // `numbers` has the curve, and the scale that takes the most light that it knows to 1.
@@ -55,9 +70,9 @@ INLINE void gain_by_luminance(Run* run, NUMBERS numbers, global const float* cur
     scale_colour(run, curve_of_light(curves, numbers, luminance_of(run, numbers + 2)));
 }
 
-// The root of what a tone curve multiplies the light of a PQ signal by. `numbers` has a scale and an offset that take the
-// signal to t, which is 0 at the knee and 1 at the peak; and the polynomial p, highest term first, for which the gain is
-// (1 + t^2 p(t))^4.
+// The root of what a tone curve multiplies the light of a PQ signal by. `numbers` has a scale and an offset that take
+// the signal to t, which is 0 at the knee and 1 at the peak; and the polynomial p, highest term first, for which the
+// gain is (1 + t^2 p(t))^4.
 INLINE float8 root_of_tone_gain(NUMBERS numbers, float8 signal) {
     const float8 t = saturated(mad8(signal, numbers[0], numbers[1]));
     float8 sum = mad8(t, numbers[2], numbers[3]);
@@ -66,8 +81,8 @@ INLINE float8 root_of_tone_gain(NUMBERS numbers, float8 signal) {
     return fourth_root * fourth_root;
 }
 
-// Takes the largest of R, G and B through the tone curve, and scales all three alike, which keeps the hue. `numbers` has
-// the curve and scale of PQ's signal, and then the tone curve.
+// Takes the largest of R, G and B through the tone curve, and scales all three alike, which keeps the hue. `numbers`
+// has the curve and scale of PQ's signal, and then the tone curve.
 INLINE void tone_map(Run* run, NUMBERS numbers, global const float* curves) {
     const float8 root = root_of_tone_gain(numbers + 2, curve_of_light(curves, numbers, largest_of(run->x)));
     scale_colour(run, root * root);
@@ -83,20 +98,26 @@ INLINE void pq_to_tone_mapped_light(Run* run, NUMBERS numbers, global const floa
     }
 }
 
+// Whether one of the first `length` lanes is negative.
+INLINE bool any_lane(int8 lanes, int length) {
+    const int4 four = length > 4 ? lanes.lo | lanes.hi : lanes.lo;
+    const int2 two = length > 2 ? four.lo | four.hi : four.lo;
+    return (length > 1 ? two.x | two.y : two.x) < 0;
+}
+
 // Mixes a colour with the grey of its luminance, just until nothing is negative, and then dims it just until nothing is
 // above the peak. `numbers` has the peak, and the shares of luminance.
 INLINE void fit_gamut(Run* run, NUMBERS numbers) {
-    // As integers, negative floats are the largest. Most runs have nothing to fit, and what fits is not changed.
-    uint bits[8];
-    uint most = 0;
-    vstore8(max(max(as_uint8(run->x[0]), as_uint8(run->x[1])), as_uint8(run->x[2])), 0, bits);
-    UNROLLED for (int i = 0; i < 8; ++i) most = i < run->length ? max(most, bits[i]) : most;
-    if (most <= as_uint(numbers[0])) return;
-
+    // Most runs have nothing to fit, and what fits is not changed.
+    const int8 signs = as_int8(run->x[0]) | as_int8(run->x[1]) | as_int8(run->x[2]);
+    if (any_lane(signs, run->length)) {
     const float8 luminance = at_least(luminance_of(run, numbers + 1), (float8)(0x1p-100f));
     const float8 least = at_most(at_most(run->x[0], run->x[1]), at_most(run->x[2], (float8)(0.0f)));
     const float8 grey_share = least * reciprocal(least - luminance);
     UNROLLED for (int c = 0; c < 3; ++c) run->x[c] = fma(grey_share, luminance - run->x[c], run->x[c]);
+    }
     const float8 largest = largest_of(run->x);
-    scale_colour(run, largest > numbers[0] ? numbers[0] * reciprocal(largest) : (float8)(1.0f));
+    if (any_lane(as_int8(numbers[0] - largest), run->length)) {
+        scale_colour(run, largest > numbers[0] ? numbers[0] * reciprocal(largest) : (float8)(1.0f));
+    }
 }

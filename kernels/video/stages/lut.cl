@@ -1,5 +1,5 @@
-// Takes R, G and B through a table of float4. `numbers` has the table's first entry and its last index along a side; and
-// for each channel, a scale and an offset that take its domain to 0 to 1.
+// Takes R, G and B through a table of float4. `numbers` has the table's first entry and its last index along a side;
+// and for each channel, a scale and an offset that take its domain to 0 to 1.
 
 // The entry at or below each value, which has one above it, and the way from there to the value.
 INLINE int8 lut_cell(const Run* run, NUMBERS numbers, int c, float8* fraction) {
@@ -35,7 +35,8 @@ INLINE void lut_1d(Run* run, NUMBERS numbers, global const float* table) {
 INLINE void lut_3d(Run* run, NUMBERS numbers, global const float* table) {
     const int side = (int)numbers[1] + 1;
     float8 r, g, b;
-    const int8 corner = lut_cell(run, numbers, 0, &r) + side * (lut_cell(run, numbers, 1, &g) + side * lut_cell(run, numbers, 2, &b));
+    const int8 corner =
+        lut_cell(run, numbers, 0, &r) + side * (lut_cell(run, numbers, 1, &g) + side * lut_cell(run, numbers, 2, &b));
     const int8 along_largest = (r >= g) & (r >= b) ? (int8)(1) : g >= b ? (int8)(side) : (int8)(side * side);
     const int8 along_least = (b <= g) & (b <= r) ? (int8)(side * side) : g <= r ? (int8)(side) : (int8)(1);
     const int diagonal = 1 + side + side * side;

@@ -69,11 +69,13 @@ public:
     }
 
     AxisJob job() const {
-        AxisJob job{.shape = shape_, .edges = pass_.filter.edges};
         const Span shown = target_.covering(mapped(pass_.filtered, pass_.mapping)[target_axis_]);
         const double stride = std::abs(step());
+        // Blurred chroma that stays on its own samples needs no other filter.
+        const bool stays = layer_.is_smoothed && stride == 1 && centre(0) == std::floor(centre(0));
+        AxisJob job{.shape = stays ? Shape::nearest : shape_, .edges = pass_.filter.edges};
         const double width = shape_ == Shape::box ? stride : pass_.filter.widens ? std::max(stride, 1.0) : 1;
-        const double reach = reach_of(shape_, width);
+        const double reach = reach_of(job.shape, width);
         job.step = std::llround(std::ldexp(step(), fraction_bits));
         if (!shown.empty()) {
             job.first_shown = static_cast<std::int32_t>(shown.first);

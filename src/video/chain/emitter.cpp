@@ -98,13 +98,14 @@ void add_method(Constants& constants, const Pass& pass, const Structure& structu
                      {
                          {"METHOD", static_cast<int>(structure.method)},
                          {"LONG_FILTERS", filters == Filters::any_length},
+                         {"HAS_WINDOW", structure.method == Method::runs && pass.has_window},
                          {"TRANSPOSES", pass.mapping.swaps_axes},
                          {"BLURS", pass.smooth.has_value()},
                          {"RADIUS", structure.method == Method::blur ? pass.smooth->radius : 0},
                          {"FILLS", std::ranges::any_of(pass.steps, is_fill)},
                          {"USUAL_SHAPE", structure.filters_in_groups() ? static_cast<int>(pass.filter.shape) : 0},
                          {"LANES", tuning.lanes},
-                         {"LINES", structure.lines},
+                         {"LINES", structure.group_size(filters == Filters::any_length) / tuning.lanes},
                          {"MOVES_WORDS", tuning.lanes > 1},
                          {"RUN_LENGTH", structure.run_length},
                          {"TILE_WIDTH", structure.tile_width},
@@ -134,7 +135,7 @@ public:
         for (const PixelStep& step : pass.steps) {
             std::visit(*this, step.action);
             if (first_number_ == 0 && pass.has_second_source) {
-                calls_ += fmt::format(" apply_affine(run->second, numbers, {}, FIRST_AFFINE_SCALE);",
+                calls_ += fmt::format(" M(apply_affine(run->second, numbers, {}, FIRST_AFFINE_SCALE))",
                                       std::get<Affine>(step.action).terms);
             }
             first_number_ += number_count(step);
@@ -142,16 +143,16 @@ public:
     }
 
     void operator()(const Affine& map) {
-        calls_ += fmt::format(" apply_affine(run->x, numbers + {}, {}, {});", first_number_, map.terms,
+        calls_ += fmt::format(" M(apply_affine(run->x, numbers + {}, {}, {}))", first_number_, map.terms,
                               first_number_ == 0 ? "FIRST_AFFINE_SCALE" : "1.0f");
     }
 
-    void operator()(const Fill&) { calls_ += fmt::format(" fill_outside(run, numbers + {});", first_number_); }
+    void operator()(const Fill&) { calls_ += fmt::format(" M(fill_outside(run, numbers + {}))", first_number_); }
 
     void operator()(const Compute& step) {
         files_.insert(step.file);
         const std::string table = step.table ? fmt::format(", frames->tables[{}]", table_count_++) : "";
-        calls_ += fmt::format(" {}(run, numbers + {}{});", step.function, first_number_, table);
+        calls_ += fmt::format(" M({}(run, numbers + {}{}))", step.function, first_number_, table);
     }
 
     void operator()(const Operator& step) {
@@ -159,11 +160,11 @@ public:
         const detail::ElementType* const pair = &detail::element_type<Vec<float, 2>>;
         const std::string& name = names_.emplace_back(fmt::format("map_{}", operators_.size()));
         operators_.push_back({name, step.op, pixel, {{"x", pixel}, {"position", pair}, {"frame_size", pair}}});
-        calls_ += fmt::format(" APPLY_OPERATOR({}, run, numbers + {}, frames->context)", name, first_number_);
+        calls_ += fmt::format(" M(APPLY_OPERATOR({}, run, numbers + {}, frames->context))", name, first_number_);
     }
 
     std::string macros() const {
-        return fmt::format("#define EACH_STEP{}\n#define TABLE_COUNT {}\n{}", calls_, table_count_,
+        return fmt::format("#define EACH_STEP(M){}\n#define TABLE_COUNT {}\n{}", calls_, table_count_,
                            list_macro("EACH_TABLE", table_count_));
     }
 
@@ -215,7 +216,7 @@ std::size_t slots_for(const Pass& pass, const Structure& structure, const StepCa
 
 Kernel kernel_for(const Device& device, const Pass& pass, const Structure& structure, const StepCalls& calls,
                   std::size_t slots, Filters filters) {
-    Constants constants{{"BATCH", slots != 0}, {"NUMBER_COUNT", number_count(pass)}};
+    Constants constants{{"BATCH", slots != 0}, {"STEP_COUNT", pass.steps.size()}, {"NUMBER_COUNT", number_count(pass)}};
     add_surfaces(constants, pass.source.pixels, pass.target.pixels);
     add_layers(constants, structure);
     add_method(constants, pass, structure, filters);
@@ -261,9 +262,10 @@ PassKernel emit_kernel(const Device& device, const Pass& pass, Tuning tuning, La
         const auto kernel = [&](Filters filters) { return kernel_for(device, pass, structure, calls, slots, filters); };
         const Kernel general = kernel(Filters::any_length);
         const Kernel usual = structure.filters_in_groups() ? kernel(Filters::short_ones) : general;
-        const std::size_t most_items = std::min(general.max_group_size(), usual.max_group_size());
-        if (structure.group_size() <= most_items) return {usual, general, std::move(structure), slots};
-        tuning = tuning.within(most_items);
+        if (structure.group_size(true) <= general.max_group_size() &&
+            structure.group_size(false) <= usual.max_group_size())
+            return {usual, general, std::move(structure), slots};
+        tuning = tuning.within(std::min(general.max_group_size(), usual.max_group_size()));
     }
 }
 

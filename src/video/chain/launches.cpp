@@ -157,7 +157,7 @@ private:
     void launch(Arguments& arguments, const LaunchNeeds& needs, std::size_t pictures) const {
         arguments.insert(arguments.end(), pass_.tables.begin(), pass_.tables.end());
         for (const detail::OpParameter& parameter : parameters_) arguments.push_back(parameter.value);
-        const std::size_t group = pass_.compiled.structure.group_size();
+        const std::size_t group = pass_.compiled.structure.group_size(needs.has_long_filters);
         queue_.launch(needs.has_long_filters ? pass_.compiled.kernel_for_long_filters : pass_.compiled.kernel,
                       Range(needs.tiles_across * group, needs.tiles_down, pictures).in_groups_of(group, 1, 1),
                       std::span<const Argument>(arguments.data(), arguments.size()));

@@ -92,6 +92,8 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
     }
     method = method_for(pass, layers, tuning);
     if (method == Method::runs) {
+        // Small groups start and end at different times, so that some compute while others wait for memory.
+        lines = std::min<std::size_t>(lines, 4);
         tile_width = tuning.run_tile_width;
         tile_height = tuning.run_tile_height;
     } else if (method == Method::blur) {
@@ -100,15 +102,16 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
         tile_height = 8;
     } else if (method == Method::gather) {
         // A line of lanes stores whole sectors of memory, and as few pixels as that takes.
-        run_length = pass.mapping.swaps_axes
-                         ? 8
-                         : std::max<std::size_t>(4 / pass.target.pixels.sample_bytes, tuning.least_gathered_run);
+        run_length = pass.mapping.swaps_axes ? 8 : 4 / pass.target.pixels.sample_bytes;
         const std::size_t items_across = pass.mapping.swaps_axes ? 4 : tuning.lanes;
         tile_width = items_across * run_length;
-        tile_height = group_size() / items_across;
-    } else if (tuning.lanes > 1 && pass.target.pixels.sample_bytes == 4 && !pass.mapping.swaps_axes) {
-        run_length = 4;
+        tile_height = tuning.group_size() / items_across;
+    } else if (tuning.lanes > 1) {
+        if (pass.target.pixels.sample_bytes == 4 && !pass.mapping.swaps_axes) run_length = 4;
+        // With one layer a tile is wide, and a smaller group has fewer work-items that wait at its barriers.
+        if (layers.size() == grid_count) lines = std::max<std::size_t>(lines / 2, 1);
     }
+    lines_for_long_filters = method == Method::filter ? tuning.lines : lines;
 }
 
 }  // namespace rondo::video::fusion

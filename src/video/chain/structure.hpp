@@ -39,13 +39,17 @@ struct Structure {
     std::vector<Layer> layers;
 
     std::size_t lines = 1;
+    /// Those of a filter's second kernel: see filter_lanes.cl.
+    std::size_t lines_for_long_filters = 1;
     /// The samples that a work-item stores at a time.
     std::size_t run_length = 8;
     /// In the output's samples; for Method::filter they depend on the sizes instead.
     std::size_t tile_width = 0;
     std::size_t tile_height = 0;
 
-    std::size_t group_size() const { return tuning.lanes * lines; }
+    std::size_t group_size(bool has_long_filters) const {
+        return tuning.lanes * (has_long_filters ? lines_for_long_filters : lines);
+    }
     bool filters_in_groups() const { return method == Method::filter && tuning.lanes > 1; }
 };
 

@@ -18,7 +18,7 @@ constexpr std::size_t band_lines = 8;
 /// Short blocks spread the few, long sums of a picture that shrinks far over a group. Long ones keep the rounding error
 /// of the longest filters under half a code value at 16 bits.
 std::size_t block_across(const AxisJob& across) {
-    return across.stride() >= 32 && across.all_taps() <= 1024 ? 16 : 96;
+    return across.stride() >= 32 && across.all_taps() <= 1024 ? 16 : 80;
 }
 
 /// The same for the sums down.
@@ -108,8 +108,7 @@ void choose_tiles(GridJob& grid, std::span<const Layer> layers, std::span<Filter
     }
     const std::size_t least_tiles = tuning.busy_groups * compute_units;
     const std::size_t room = tuning.filtered_columns / std::max<std::size_t>(channels, 1) / 8 * 8;
-    const std::size_t width =
-        best_width(grid, rooms, tuning.lanes > 1 ? std::min(room, tuning.group_size()) : room, least_tiles);
+    const std::size_t width = best_width(grid, rooms, room, least_tiles);
     const std::size_t band_rows = band_lines >> grid.part_shift;
     std::size_t height = band_rows * tuning.tile_bands;
     while (height > band_rows && divide_up(grid.width, width) * divide_up(grid.height, height) < least_tiles)

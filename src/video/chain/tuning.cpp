@@ -9,8 +9,8 @@ namespace {
 constexpr Tuning nvidia_gpu{.lanes = 32,
                             .lines = 8,
                             .run_tile_width = 256,
-                            .run_tile_height = 32,
-                            .filtered_columns = 384,
+                            .run_tile_height = 8,
+                            .filtered_columns = 320,
                             .bytes_in_flight = {64, 128},
                             .busy_groups = 2,
                             .slots = 128,
@@ -20,33 +20,33 @@ constexpr Tuning nvidia_gpu{.lanes = 32,
 constexpr Tuning other_gpu{.lanes = 32,
                            .lines = 8,
                            .run_tile_width = 256,
-                           .run_tile_height = 32,
+                           .run_tile_height = 8,
                            .filtered_columns = 160,
                            .bytes_in_flight = {64, 128},
                            .busy_groups = 2};
 
-/// Long rows, which the processor fetches ahead.
-constexpr Tuning roomy_cpu{.run_tile_width = 4096,
+/// Long rows, which the processor fetches ahead. The room for filters is that of 32 KiB of local memory.
+constexpr Tuning lone_item{.run_tile_width = 4096,
                            .run_tile_height = 16,
-                           .filtered_columns = 1024,
-                           .span_columns = 2048,
-                           .table_weights = 8192,
+                           .filtered_columns = 96,
+                           .span_columns = 384,
+                           .table_weights = 640,
                            .tile_bands = 8,
-                           .busy_groups = 8};
-constexpr std::size_t roomy_local_memory = std::size_t{256} << 10;
+                           .busy_groups = 4};
 
-constexpr Tuning lone_item{.run_tile_width = 1024,
-                           .run_tile_height = 16,
-                           .filtered_columns = 80,
-                           .span_columns = 512,
-                           .table_weights = 768,
-                           .tile_bands = 8,
-                           .busy_groups = 8};
+Tuning cpu_with(std::size_t local_memory) {
+    const std::size_t shares = std::clamp<std::size_t>(local_memory >> 15, 1, 16);
+    Tuning roomy = lone_item;
+    roomy.filtered_columns *= shares;
+    roomy.span_columns *= shares;
+    roomy.table_weights *= shares;
+    return roomy;
+}
 
 }  // namespace
 
 Tuning Tuning::of(const DeviceInfo& info) {
-    if (info.type == DeviceType::cpu) return info.local_memory >= roomy_local_memory ? roomy_cpu : lone_item;
+    if (info.type == DeviceType::cpu) return cpu_with(info.local_memory);
     return (info.nvidia_architecture != 0 ? nvidia_gpu : other_gpu)
         .within(std::min(info.max_group_size, info.max_group_extent[0]));
 }

@@ -18,9 +18,6 @@ struct Tuning {
     std::size_t run_tile_width = 0;
     std::size_t run_tile_height = 0;
 
-    // gather.cl
-    std::size_t least_gathered_run = 1;
-
     // filter.cl
     std::size_t filtered_columns = 0;
     std::size_t span_columns = 0;  ///< For a lone work-item, as the next two.
