@@ -18,8 +18,8 @@ if(NOT RONDO_BUILD_FUZZERS)
 endif()
 
 target_compile_definitions(rondo_fuzz_settings INTERFACE _GLIBCXX_ASSERTIONS)
-target_compile_options(rondo_fuzz_settings INTERFACE
-    -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+set(instrumented -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+target_compile_options(rondo_fuzz_settings INTERFACE ${instrumented})
 target_link_options(rondo_fuzz_settings INTERFACE -fsanitize=fuzzer,address,undefined)
 
 file(GLOB_RECURSE language_sources CONFIGURE_DEPENDS ${root}/src/language/*.cpp ${root}/backends/cuda/translate/*.cpp)
@@ -42,6 +42,11 @@ rondo_embed(rondo_fuzzed_language NAMESPACE rondo BASE ${embedded} FILES ${kerne
 rondo_build_by_folder(rondo_fuzzed_language)
 target_link_libraries(rondo_fuzzed_language PRIVATE rondo_fuzz_settings)
 
+# A chain's stages reach into most of the library.
+target_compile_definitions(rondo_objects PRIVATE _GLIBCXX_ASSERTIONS)
+target_compile_options(rondo_objects PRIVATE ${instrumented})
+set(chain_text_libraries rondo_objects)
+set(cube_file_libraries rondo_objects)
 set(signatures_libraries rondo_fuzzed_language)
 set(translation_libraries rondo_fuzzed_language)
 set(y4m_sources ${root}/examples/ring_buffer/y4m.cpp)

@@ -1,7 +1,6 @@
 // Fused chains against the reference, which takes the stages one at a time.
 
 #include <algorithm>
-#include <boost/crc.hpp>
 
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
@@ -100,9 +99,7 @@ void check_pinned_case(const Queue& queue, const PinnedCase& pinned, const Chain
     for (const std::size_t padding : {0, 1}) {
         const FrameBytes result = run_chain(queue, chain, pinned.format, bytes, padding);
         BOOST_TEST(matches_reference(pinned.recipe, pinned.format, bytes, result));
-        boost::crc_32_type checksum;
-        checksum.process_bytes(result.data(), result.size());
-        BOOST_TEST(checksum.checksum() == pinned.checksum);
+        BOOST_TEST(test::checksum_of(result) == pinned.checksum);
     }
 }
 
@@ -120,6 +117,24 @@ RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
         const Chain chain = pinned.recipe.chain();
         rondo::detail::ChainState::of(chain).force_tuning(fusion::Tuning::of(other));
         check_pinned_case(queue, pinned, chain);
+    }
+}
+
+RONDO_DEVICE_TEST_IF(both_classes_of_device_agree_on_every_kind_of_filter, test::big_tests) {
+    DeviceInfo other = device.info();
+    other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
+    Dice dice(6);
+    for (const char* text : {"resize=3x2:filter=area", "resize=11x70:filter=lanczos", "resize=700x3", "blur=4",
+                             "blur=20", "sharpen", "convert=rgb", "letterbox=33x21:filter=bicubic,turn=1"}) {
+        const Chain forced = Chain::parse(text);
+        rondo::detail::ChainState::of(forced).force_tuning(fusion::Tuning::of(other));
+        for (int round = 0; round < 6; ++round) {
+            const FrameFormat format{PixelFormat::nv12, dice.side(1500), dice.side(400), dice.colour()};
+            const FrameBytes bytes = test::random_frame_bytes(format, round);
+            BOOST_TEST(run_chain(queue, forced, format, bytes, round % 2) ==
+                           run_chain(queue, Chain::parse(text), format, bytes),
+                       to_string(format) << ": " << text);
+        }
     }
 }
 

@@ -409,9 +409,13 @@ struct Extender {
 
 }  // namespace
 
+Chain then(const Chain& chain, const Stage& stage) {
+    return std::visit(Extender{chain}, stage);
+}
+
 Chain Recipe::chain() const {
     Chain made = Chain().with_chroma_filter(chroma_filter);
-    for (const Stage& stage : stages) made = std::visit(Extender{made}, stage);
+    for (const Stage& stage : stages) made = then(made, stage);
     return made;
 }
 

@@ -68,6 +68,8 @@ struct Map {
 using Stage = std::variant<video::Rectangle, Resize, Letterbox, Flip, Turn, Blur, Convert, Normalise, Map, Pad, Sharpen,
                            video::AdjustOptions>;
 
+video::Chain then(const video::Chain& chain, const Stage& stage);
+
 struct Recipe {
     std::vector<Stage> stages;
     video::ResizeFilter chroma_filter = video::ResizeFilter::bilinear;

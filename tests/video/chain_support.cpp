@@ -1,6 +1,7 @@
 #include "video/chain_support.hpp"
 
 #include <algorithm>
+#include <boost/crc.hpp>
 #include <cmath>
 #include <cstring>
 
@@ -86,6 +87,12 @@ std::vector<double> component_of(const video::FrameFormat& format, const FrameBy
     std::vector<double> own;
     visit_component(format, component, [&](auto, auto, std::size_t index) { own.push_back(samples[index]); });
     return own;
+}
+
+std::uint32_t checksum_of(const FrameBytes& bytes) {
+    boost::crc_32_type checksum;
+    checksum.process_bytes(bytes.data(), bytes.size());
+    return checksum.checksum();
 }
 
 reference::Map vignette(float gain) {

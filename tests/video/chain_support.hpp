@@ -25,6 +25,8 @@ void paint(const video::FrameFormat& format, FrameBytes& bytes, std::size_t comp
 /// The codes of a component of a packed frame, row by row.
 std::vector<double> component_of(const video::FrameFormat& format, const FrameBytes& bytes, std::size_t component);
 
+std::uint32_t checksum_of(const FrameBytes& bytes);
+
 /// A smooth operator of the pixel and its place, with a parameter `gain`.
 reference::Map vignette(float gain);
 

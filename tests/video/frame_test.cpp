@@ -7,14 +7,15 @@
 #include "support/frames.hpp"
 #include "support/refusal.hpp"
 
-namespace rondo::test {
-namespace {
-
 BOOST_AUTO_TEST_SUITE(video)
 BOOST_AUTO_TEST_SUITE(frames)
 
+using namespace rondo;
+using namespace rondo::test;
 using namespace rondo::video;
 using Bytes = std::vector<std::uint8_t>;
+
+namespace {
 
 HostView<std::uint8_t> view_of(Bytes& bytes) {
     return HostView<std::uint8_t>::wrap(bytes.data(), bytes.size());
@@ -41,6 +42,8 @@ void copy_rows(const ConstHostFrame& from, const HostFrame& to) {
             std::ranges::copy(from.row(i, y), to.row(i, y).begin());
     }
 }
+
+}  // namespace
 
 BOOST_AUTO_TEST_CASE(formats_are_found_by_value_and_by_name) {
     for (const PixelInfo& info : pixel_formats()) {
@@ -159,6 +162,3 @@ RONDO_DEVICE_TEST(frames_that_do_not_match_are_refused) {
 
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()
-
-}  // namespace
-}  // namespace rondo::test
