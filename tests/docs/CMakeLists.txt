@@ -24,3 +24,8 @@ add_custom_command(
     DEPENDS extract_samples.py ${pages}
     COMMENT "Extracting the manual's samples"
     VERBATIM)
+
+add_executable(stage_table stage_table.cpp)
+rondo_set_warnings(stage_table)
+target_link_libraries(stage_table PRIVATE rondo::rondo fmt::fmt)
+add_test(NAME docs/stage_table COMMAND stage_table ${PROJECT_SOURCE_DIR}/docs/video-chain-text.md)
