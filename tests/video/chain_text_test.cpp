@@ -136,6 +136,8 @@ BOOST_AUTO_TEST_CASE(bad_text_names_the_place_the_word_and_the_nearest) {
     BOOST_TEST(is_bad_text("resize=640:360", {"\"360\" needs a name"}));
     BOOST_TEST(is_bad_text("resize", {"needs its size"}));
     BOOST_TEST(is_bad_text("resize=0x0", {"0x0"}));
+    BOOST_TEST(is_bad_text("letterbox=640x0", {"640x0"}));
+    BOOST_TEST(is_bad_text("letterbox=64x64:fill=114", {"114", "255"}));
     BOOST_TEST(is_bad_text("resize=-1x2", {"-1x2"}));
     BOOST_TEST(is_bad_text("resize=99999x2", {"character 1", "65536"}));
     BOOST_TEST(is_bad_text("blur=1:sigma=2", {"twice"}));

@@ -66,8 +66,8 @@ RONDO_DEVICE_TEST(any_geometry_keeps_the_fields_apart_and_in_order) {
         for (const int kind : {+Dice::flip, +Dice::crop, +Dice::blur, +Dice::resize, +Dice::crop, +Dice::flip}) {
             if (kind != Dice::resize && dice.below(2) == 0) continue;
             recipe.stages.push_back(dice.stage(kind, recipe.chain().output_format(format), {}));
-            // Both fields need a row of chroma.
-            if (recipe.chain().output_format(format).height < 3 && kind != Dice::resize) recipe.stages.pop_back();
+            // Both fields need a row.
+            if (recipe.chain().output_format(format).height < 2 && kind != Dice::resize) recipe.stages.pop_back();
         }
         const FrameFormat made = recipe.chain().output_format(format);
         BOOST_TEST_REQUIRE(is_interlaced(made.fields));
@@ -99,9 +99,10 @@ RONDO_DEVICE_TEST(a_resized_field_keeps_its_place_in_the_picture) {
 }
 
 RONDO_DEVICE_TEST(a_letterbox_shows_the_first_field) {
-    const Chain chain = Chain().letterbox(16, 12);
     for (const Fields order : {Fields::top_first, Fields::bottom_first}) {
-        for (const FrameFormat& format : {interlaced(32, 24, order), interlaced(16, 12, order)}) {
+        for (const auto& [quarters, side] : {std::pair{0, 32U}, {0, 12U}, {1, 32U}, {2, 20U}}) {
+            const Chain chain = Chain().turn(quarters).letterbox(12, 12);
+            const FrameFormat format = interlaced(side, side, order);
             const FrameFormat made = chain.output_format(format);
             BOOST_TEST((made.fields == Fields::progressive));
             const FrameBytes result = run_chain(queue, chain, format, red_then_blue(format));

@@ -160,6 +160,40 @@ RONDO_DEVICE_TEST(sdr_pixels_are_not_touched) {
     BOOST_TEST(run_chain(queue, Chain::parse("convert=rgb:transfer=keep"), format, bytes) == plain);
 }
 
+RONDO_DEVICE_TEST(tone_mapped_floats_are_clipped_as_sdr_is) {
+    const FrameFormat format{PixelFormat::rgb48, 4, 1, colour_in(pq(1000))};
+    const Chain chain = Chain::parse("convert=rgb_planar_float,resize=16x1:filter=lanczos");
+    const FrameBytes edge = rgb48_bytes({{0, 0, 0}, {0, 0, 0}, {1, 1, 1}, {1, 1, 1}});
+    const auto [least, most] =
+        std::ranges::minmax(samples_of(chain.output_format(format), run_chain(queue, chain, format, edge)));
+    BOOST_TEST(least == 0);
+    BOOST_TEST(most == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_results_peak_is_true) {
+    const auto peak_after = [](const char* text, Transfer transfer, float peak) {
+        return colour_after(text, PixelFormat::rgb_planar_float, {.transfer = transfer, .peak_nits = peak}).peak_nits;
+    };
+    BOOST_TEST(peak_after("convert=rgb48:transfer=linear", Transfer::linear, 1000) == 0);
+    BOOST_TEST(peak_after("convert=yuv444p10", Transfer::linear, 1000) == 0);
+    BOOST_TEST(peak_after("convert=rgb_planar_half:transfer=linear", Transfer::pq, 700) == 700);
+    BOOST_TEST(peak_after("convert=rgb48:transfer=pq", Transfer::linear, 0) == 0);
+    BOOST_TEST(peak_after("convert=rgb48:transfer=pq", Transfer::bt1886, 0) == reference_white_nits);
+    BOOST_TEST(peak_after("convert=nv12:peak_nits=600", Transfer::pq, 0) == 0);
+    BOOST_TEST(peak_after("convert=p010:transfer=hlg:peak_nits=4000", Transfer::pq, 4000) == 1000);
+}
+
+RONDO_DEVICE_TEST(one_kernel_converts_any_matrix_to_a_named_one) {
+    const Chain chain = Chain::parse("convert=nv12:matrix=bt709");
+    chain.prepare(device, PixelFormat::nv12);
+    const auto compiled = device.counters().compilations;
+    const FrameFormat format{PixelFormat::nv12, 8, 2};
+    const FrameBytes bytes = test::random_frame_bytes(format, 1);
+    BOOST_TEST(run_chain(queue, chain, format, bytes) == bytes);
+    BOOST_TEST(run_chain(queue, chain, {PixelFormat::nv12, 8, 2, {ColourMatrix::bt601}}, bytes) != bytes);
+    BOOST_TEST(device.counters().compilations == compiled);
+}
+
 BOOST_AUTO_TEST_CASE(the_last_convert_decides_the_light) {
     const Colour hdr = colour_in(pq(4000));
     const auto after = [&](std::string_view text) { return colour_after(text, PixelFormat::p010, hdr); };

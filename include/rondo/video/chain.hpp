@@ -128,17 +128,18 @@ public:
     /// The launches that a run of one upright, progressive frame takes.
     std::size_t kernel_count() const;
 
-    /// Compiles what upright SDR frames of `pixels` need, whatever their size; `prepare_batch` does so for batches.
+    /// Compiles what upright, progressive SDR frames of `pixels` need, whatever their size; `prepare_batch` does so for
+    /// batches.
     ///
     /// @throws CompileError for an operator that does not compile.
     void prepare(const Device& device, PixelFormat pixels) const;
     void prepare_batch(const Device& device, PixelFormat pixels) const;
-    /// The same for frames that are described like `input`, whose light and orientation may need other kernels.
+    /// The same for frames that are described like `input`, whose light, orientation and fields may need other kernels.
     void prepare(const Device& device, const FrameFormat& input) const;
     void prepare_batch(const Device& device, const FrameFormat& input) const;
 
     /// Queues the work. `output` must have `output_format(input.format())` and share no byte with `input`; the bytes
-    /// between its rows are not touched. A new size neither compiles, allocates nor waits.
+    /// between its rows are not touched. A new size neither compiles nor waits.
     void run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const;
     /// A batch, whose frames share each launch as far as the device's limits allow. The inputs have any formats and
     /// pitches; those that need other kernels get launches of their own.

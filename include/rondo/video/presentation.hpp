@@ -33,6 +33,8 @@ public:
     constexpr Degrees(double degrees) : degrees_(degrees) {}
 
     constexpr operator double() const { return degrees_.value_or(0); }
+    constexpr Degrees& operator+=(double degrees) { return *this = *this + degrees; }
+    constexpr Degrees& operator-=(double degrees) { return *this = *this - degrees; }
     constexpr bool is_specified() const { return degrees_.has_value(); }
 
 private:

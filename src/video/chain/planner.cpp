@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/rounding.hpp"
 #include "video/chain/colour_models.hpp"
 
 namespace rondo::video::fusion {
@@ -66,7 +67,8 @@ public:
 
     void operator()(const Weave&) {
         if (pass_.smooth || pass_.scales || pass_.source.pixels.chroma_shift_y > 0) cut();
-        pass_.source.fields = pass_.filtered_fields = Fields::progressive;
+        woven_ = std::exchange(pass_.source.fields, Fields::progressive);
+        pass_.filtered_fields = Fields::progressive;
     }
 
     void operator()(const Resample& resample) {
@@ -75,6 +77,8 @@ public:
         pass_.filter = resample.filter;
         pass_.scales = true;
         pass_.field_rule = resample.fields;
+        // A turn before it has not yet mixed the fields.
+        if (resample.fields == FieldRule::first && is_interlaced(woven_)) pass_.source.fields = woven_;
     }
 
     void operator()(const Smooth& smooth) {
@@ -104,6 +108,7 @@ private:
     void open(const Surface& source, const Affine& decode) {
         pass_ = {.source = source, .filter = chroma_filter_, .steps = {{decode}}};
         is_settled_ = false;
+        woven_ = {};
     }
 
     void close(const PixelInfo& pixels) {
@@ -163,7 +168,10 @@ private:
         smoothing.target.pixels.chroma_shift_x = pass_.source.pixels.chroma_shift_x;
         smoothing.target.pixels.chroma_shift_y = pass_.source.pixels.chroma_shift_y;
         for (const std::size_t axis : {0, 1}) {
-            smoothing.target.size[axis] = static_cast<std::size_t>(pass_.smoothed[axis].end - corner(axis));
+            const auto end = static_cast<std::size_t>(pass_.smoothed[axis].end);
+            smoothing.target.size[axis] =
+                std::min(round_up(end, whole_chroma_of_both_fields), pass_.source.size[axis]) -
+                static_cast<std::size_t>(corner(axis));
         }
         smoothing.mapping = {{1, 1}, {-origin.x, -origin.y}};
         smoothing.filter = {Shape::nearest};
@@ -175,6 +183,7 @@ private:
         pass_.mapping.offset = pass_.mapping.to_output(origin);
         pass_.smooth.reset();
         pass_.weighs = false;
+        woven_ = {};
         passes_.push_back(std::move(smoothing));
     }
 
@@ -182,6 +191,7 @@ private:
     FrameFormat picture_;  ///< Before the step at hand.
     Pass pass_;
     bool is_settled_ = false;
+    Fields woven_{};  ///< The source's, if the open pass has taken them as one picture.
     std::vector<Pass> passes_;
 };
 

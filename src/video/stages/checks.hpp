@@ -23,6 +23,14 @@ inline void check_finite(const char* action, const char* name, const std::array<
     }
 }
 
+inline void check_fill(const char* action, const std::array<float, 3>& fill) {
+    check_finite(action, "fill", fill);
+    if (std::ranges::min(fill) < 0 || std::ranges::max(fill) > 1) {
+        detail::refuse("{}: the fill is ({}), but must be from 0 to 1; divide code values by 255", action,
+                       fmt::join(fill, ", "));
+    }
+}
+
 inline void check_between(const char* action, const char* name, double value, double lowest, double highest) {
     if (std::isnan(value) || value < lowest || value > highest) {
         detail::refuse("{}: {} is {}, but must be from {} to {}", action, name, value, lowest, highest);

@@ -73,7 +73,7 @@ struct ConvertStage : StageOf<Conversion, convert_kind> {
         const Light from = light_of(before.colour);
         const Light to = light_of(after.colour);
         if (from.primaries == to.primaries && from.transfer == to.transfer && from.peak_nits <= to.peak_nits) {
-            picture.add(conversion(before, after));
+            picture.add(recoding(before, after));
             if (!picture.has_light() && !(is_rgb(before) && is_rgb(after))) picture.black_and_white.reset();
         } else {
             if (!picture.has_light()) {
@@ -83,9 +83,10 @@ struct ConvertStage : StageOf<Conversion, convert_kind> {
                     to_string(before), to_string(after));
             }
             picture.add(to_rgb(before));
-            change_light(picture, from, to, to.transfer == Transfer::linear && !stores_integers(picture));
+            const bool is_unbounded = to.transfer == Transfer::linear && !stores_integers(picture);
+            change_light(picture, from, to, is_unbounded);
             picture.add(from_rgb(after));
-            picture.black_and_white.reset();
+            if (is_unbounded) picture.black_and_white.reset();
         }
         // Linear light may be far brighter than white.
         if (to.transfer == Transfer::linear && to.is_hdr()) picture.black_and_white.reset();
@@ -93,6 +94,16 @@ struct ConvertStage : StageOf<Conversion, convert_kind> {
     }
 
 private:
+    /// With a named matrix, one kernel serves frames that have it already and those that do not.
+    Affine recoding(FrameFormat before, FrameFormat after) const {
+        Affine map = conversion(before, after);
+        if (!options.matrix || is_rgb(before) || is_rgb(after)) return map;
+        before.colour.matrix = ColourMatrix::bt601;
+        after.colour.matrix = ColourMatrix::bt709;
+        map.terms |= conversion(before, after).terms;
+        return map;
+    }
+
     bool stores_integers(const Lowering& picture) const {
         return picture.sets_final_pixels() && pixel_info(options.pixels).has_integers();
     }
@@ -136,13 +147,18 @@ private:
         const Light from(picture.format.colour);
         Colour colour = chosen_light(picture);
         const Light to(colour);
-        if (to.transfer != from.transfer) {
-            // Integers hold no linear light above white.
-            const bool is_sdr = most_nits(to.transfer) == reference_white_nits ||
-                                (to.transfer == Transfer::linear && (!from.is_hdr() || stores_integers(picture)));
-            colour.peak_nits = is_sdr ? 0 : static_cast<float>(std::min(from.peak_nits, most_nits(to.transfer)));
+        // Integers hold no linear light above white.
+        const bool ends_at_white = to.transfer == Transfer::linear && stores_integers(picture);
+        const double most = ends_at_white ? reference_white_nits : most_nits(to.transfer);
+        if (options.peak_nits != 0) {
+            colour.peak_nits = most > reference_white_nits ? std::min(options.peak_nits, static_cast<float>(most)) : 0;
+        } else if (to.transfer != from.transfer || ends_at_white) {
+            // Linear floats may hold any light, unless they say their peak.
+            const bool has_peak =
+                from.is_hdr() || (from.transfer != Transfer::linear && to.transfer != Transfer::linear);
+            colour.peak_nits =
+                has_peak && most > reference_white_nits ? static_cast<float>(std::min(from.peak_nits, most)) : 0;
         }
-        if (options.peak_nits != 0) colour.peak_nits = options.peak_nits;
 
         const bool has_new_primaries = light_of(colour).primaries != light_of(picture.format.colour).primaries;
         if (has_new_primaries || (from.is_hdr() && !Light(colour).is_hdr())) colour.matrix = matrix_for(to.primaries);

@@ -57,7 +57,7 @@ struct PadStage : StageOf<Padding, pad_kind> {
 
 Chain Chain::pad(std::size_t width, std::size_t height, const PadOptions& options) const {
     fusion::check_size("Chain::pad", width, height);
-    fusion::check_finite("Chain::pad", "fill", options.fill);
+    fusion::check_fill("Chain::pad", options.fill);
     if (options.x > width || options.y > height) {
         detail::refuse("Chain::pad: ({}, {}) lies outside {}x{}", options.x.value_or(0), options.y.value_or(0), width,
                        height);

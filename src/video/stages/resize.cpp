@@ -46,6 +46,7 @@ extern const StageKind letterbox_kind{
     {"letterbox", "Scales to the largest picture of the shown shape that fits, and fills the rest.", letterbox_options},
     [](const Chain& chain, const GivenOptions& given) {
         const auto [width, height] = given["size"].size();
+        if ((width == 0) != (height == 0)) given["size"].refuse("above 0 on both sides: resize keeps a shape");
         return chain.letterbox(
             width, height,
             {given["filter"].named<ResizeFilter>(), given["antialias"].flag(), given["fill"].triple(),
@@ -155,7 +156,7 @@ Chain Chain::letterbox(std::size_t width, std::size_t height, const LetterboxOpt
     const fusion::Letterboxing boxing{
         {width, height, {options.filter, options.antialias, options.edges}}, options.fill, options.centred};
     boxing.check("Chain::letterbox");
-    fusion::check_finite("Chain::letterbox", "fill", options.fill);
+    fusion::check_fill("Chain::letterbox", options.fill);
     return then(std::make_shared<fusion::LetterboxStage>(boxing));
 }
 
