@@ -71,6 +71,12 @@ void check_conversions(const Queue& queue, std::size_t offset, ResizeFilter chro
     }
 }
 
+fusion::Tuning tuning_of_the_other_class(DeviceInfo info) {
+    info.type = info.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
+    info.local_memory = std::size_t{32} << 10;
+    return fusion::Tuning::of(info);
+}
+
 struct PinnedCase {
     FrameFormat format;
     Recipe recipe;
@@ -110,24 +116,20 @@ RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
 }
 
 RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
-    DeviceInfo other = device.info();
-    other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
     for (const std::size_t index : {0, 2, 4}) {
         const PinnedCase pinned = pinned_cases()[index];
         const Chain chain = pinned.recipe.chain();
-        rondo::detail::ChainState::of(chain).force_tuning(fusion::Tuning::of(other));
+        rondo::detail::ChainState::of(chain).force_tuning(tuning_of_the_other_class(device.info()));
         check_pinned_case(queue, pinned, chain);
     }
 }
 
 RONDO_DEVICE_TEST_IF(both_classes_of_device_agree_on_every_kind_of_filter, test::big_tests) {
-    DeviceInfo other = device.info();
-    other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
     Dice dice(6);
     for (const char* text : {"resize=3x2:filter=area", "resize=11x70:filter=lanczos", "resize=700x3", "blur=4",
                              "blur=20", "sharpen", "convert=rgb", "letterbox=33x21:filter=bicubic,turn=1"}) {
         const Chain forced = Chain::parse(text);
-        rondo::detail::ChainState::of(forced).force_tuning(fusion::Tuning::of(other));
+        rondo::detail::ChainState::of(forced).force_tuning(tuning_of_the_other_class(device.info()));
         for (int round = 0; round < 6; ++round) {
             const FrameFormat format{PixelFormat::nv12, dice.side(1500), dice.side(400), dice.colour()};
             const FrameBytes bytes = test::random_frame_bytes(format, round);

@@ -35,6 +35,7 @@ typedef struct {
 
 #include "lanes_across.cl"
 #include "lanes_down.cl"
+#include "lanes_slide.cl"
 
 // The barrier after its list of taps also ends the layer before.
 INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const Band* band) {
@@ -54,7 +55,8 @@ INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
                 band->bell[i] = band->bell[-i] = bell(&filter->across, (int8)(i)).s0;
             }
             total_taps_down(band, layer, listed, tap == 0);
-            sum_down(job, frames, grid, layer, band, start, span.y, listed, tap == 0);
+            if (!slide_down(job, frames, grid, layer, band, start, span.y, listed))
+                sum_down(job, frames, grid, layer, band, start, span.y, listed, tap == 0);
             SYNCHRONISE();
             tap += DOWN_BLOCK;
         } while (LONG_FILTERS && tap < taps_down);
@@ -62,7 +64,8 @@ INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
             vstore8(reciprocal(folded(vload8(0, band->line_totals), PART_SHIFT(job, grid))) * SUM_SCALE, layer,
                     band->row_scales);
         }
-        filter_across(job, grid, layer, band, start, first, count);
+        if (!slide_across(job, grid, layer, band, start, span.y))
+            filter_across(job, grid, layer, band, start, first, count);
         first += count;
     } while (LONG_FILTERS && first < ALL_TAPS(&filter->across));
 }

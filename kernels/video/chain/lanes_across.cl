@@ -121,58 +121,9 @@ INLINE void filter_across(JOB_SPACE const Job* job, int grid, int layer, const B
 
 #else
 
-// An odd number, so that work-items read different banks.
-#define SLIDING_COLUMNS 7
-
-// For a blur alone, whose columns have the same weights and take neighbouring samples. A work-item slides over the
-// samples of a few columns in one line, and so reads each just once. `blended` starts at the band's first tap.
-INLINE void slide_across(JOB_SPACE const Axis* axis, const Band* band, local const float* blended,
-                         local float* filtered) {
-    const int runs = (uint)(band->width + SLIDING_COLUMNS - 1) / SLIDING_COLUMNS;
-    ROLLED for (int task = ITEM; task < runs * BAND_LINES; task += GROUP_SIZE) {
-        const int line = (uint)task / (uint)runs;
-        const int column = (task - line * runs) * SLIDING_COLUMNS;
-        local const float* const samples = blended + line * BLENDED_PITCH + column;
-        float window[SLIDING_COLUMNS];
-        float sums[SLIDING_COLUMNS] = {0};
-        float total = 0.0f;
-        UNROLLED for (int i = 0; i < SLIDING_COLUMNS - 1; ++i) window[i] = samples[i];
-        ROLLED for (int round = 0; round < ALL_TAPS(axis); round += SLIDING_COLUMNS) {
-            UNROLLED for (int tap = 0; tap < SLIDING_COLUMNS; ++tap) {
-                if (round + tap >= ALL_TAPS(axis)) break;
-                const float weight = band->bell[round + tap - axis->blur_reach];
-                window[(tap + SLIDING_COLUMNS - 1) % SLIDING_COLUMNS] = samples[round + tap + SLIDING_COLUMNS - 1];
-                total += weight;
-                UNROLLED for (int i = 0; i < SLIDING_COLUMNS; ++i)
-                    sums[i] = fma(weight, window[(tap + i) % SLIDING_COLUMNS], sums[i]);
-            }
-        }
-        const float scale = reciprocal((float8)(total)).s0;
-        UNROLLED for (int i = 0; i < SLIDING_COLUMNS; ++i) {
-            if (column + i < band->width) filtered[line * FILTERED_PITCH + column + i] = sums[i] * scale;
-        }
-    }
-}
-
 INLINE void filter_across(JOB_SPACE const Job* job, int grid, int layer, const Band* band, int start, int first,
                           int count) {
     const int channels = CHANNEL_COUNT(grid, layer);
-#if BLURS
-    JOB_SPACE const Axis* const axis = &FILTER_OF(job, grid, layer)->across;
-    float gap;
-    const int left = first_tap(axis, band->left, &gap);
-    const bool are_neighbours = axis->step == 1L << FRACTION_BITS &&
-                                first_tap(axis, band->left + band->width - 1, &gap) == left + band->width - 1;
-    const int lowest = left - axis->blur_reach;
-    if (axis->taps == 1 && are_neighbours && lowest >= axis->lowest &&
-        lowest + band->width + count - 2 <= axis->highest) {
-        ROLLED for (int slot = 0; slot < channels; ++slot) {
-            slide_across(axis, band, band->blended + slot * SPAN_OF(channels) + (lowest - start),
-                         FILTERED_AT(band, grid, layer, slot, 0));
-        }
-        return;
-    }
-#endif
     ROLLED for (int column = ITEM; column < band->width; column += GROUP_SIZE) {
         float8 sums[MOST_CHANNELS] = NO_LINES;
         const float total = sum_across(&FILTER_OF(job, grid, layer)->across, channels, band, start, band->left + column,
