@@ -107,10 +107,17 @@ typedef struct {
 KERNEL(global const Entry* restrict entries EACH_SLOT(SLOT_PARAMETER) EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
     START_KERNEL
     global const Entry* const entry = entries + get_group_id(2);
+#if COPIES_JOB
+    local ulong copy[sizeof(Job) / 8];
+    ROLLED for (int i = ITEM; i < sizeof(Job) / 8; i += GROUP_SIZE) copy[i] = ((global const ulong*)&entry->job)[i];
+#endif
+    global uchar* base = slot_0;
     UNROLLED for (int i = 0; i < SOURCE_COUNT + TARGET_COUNT; ++i) {
         const Place place = entry->places[i];
-        global uchar* base = slot_0;
-        switch ((int)place.slot) { EACH_SLOT(SLOT_CASE) }
+        // A frame's planes mostly share their allocation.
+        if (i == 0 || place.slot != entry->places[max(i - 1, 0)].slot) {
+            switch ((int)place.slot) { EACH_SLOT(SLOT_CASE) }
+        }
         if (i < SOURCE_COUNT) {
             frames.sources[i] = base + place.offset;
             frames.source_pitches[i] = place.pitch;
@@ -119,7 +126,12 @@ KERNEL(global const Entry* restrict entries EACH_SLOT(SLOT_PARAMETER) EACH_TABLE
             frames.target_pitches[i - SOURCE_COUNT] = place.pitch;
         }
     }
+#if COPIES_JOB
+    barrier(CLK_LOCAL_MEM_FENCE);
+    make_own_tile((local const Job*)copy, &frames, (local float*)memory);
+#else
     make_own_tile(&entry->job, &frames, (local float*)memory);
+#endif
 }
 
 #else

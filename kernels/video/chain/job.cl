@@ -84,7 +84,12 @@ typedef struct {
     float numbers[NUMBER_COUNT];
 } Job;
 
-#if BATCH
+// A group that filters reads its Job again and again, so it copies a small one out of a batch's buffer.
+#define COPIES_JOB (BATCH && METHOD == FILTER_METHOD && LANES > 1 && NUMBER_COUNT <= 128)
+
+#if COPIES_JOB
+#define JOB_SPACE local
+#elif BATCH
 #define JOB_SPACE global
 #else
 #define JOB_SPACE private

@@ -7,10 +7,10 @@ INLINE int2 plain_span(JOB_SPACE const Axis* axis, int first, int count) {
     return clamp((int2)(min(ends.x, ends.y), max(ends.x, ends.y) + ALL_TAPS(axis) - 1), axis->lowest, axis->highest);
 }
 
-// Starts a band's source on its way to the cache, up to 8 lines of it in each of 512 rows. Long filters have few tiles,
-// which would otherwise wait for memory again and again.
+// Starts a band's source on its way to the cache, up to 8 lines of it in each of 512 rows. That pays where tiles are
+// few, and would otherwise wait for memory again and again.
 INLINE void fetch_layer(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const Band* band) {
-#if defined(RONDO_NVIDIA) && LONG_FILTERS
+#if defined(RONDO_NVIDIA) && (LONG_FILTERS || MOST_GRID_LAYERS == 1)
     JOB_SPACE const Filter* const filter = FILTER_OF(job, grid, layer);
     const int2 columns = plain_span(&filter->across, band->left, band->width);
     const int2 rows = plain_span(&filter->down, band->top, BAND_ROWS(job, grid));

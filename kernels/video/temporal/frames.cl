@@ -18,11 +18,17 @@
     global const uchar *restrict name##_frames, RondoWindowIndex name##_index, ulong4 name##_offsets, ulong4 name##_pitches
 
 #define ONE_OF(plane, a, b, c, d) ((plane) == 0 ? (a) : (plane) == 1 ? (b) : (plane) == 2 ? (c) : (d))
-#define LANE_OF(vector, plane) ONE_OF(plane, vector.s0, vector.s1, vector.s2, vector.s3)
-#define PITCH(name, plane) LANE_OF(name##_pitches, plane)
+
+// With no branch, which would part the loads around it.
+INLINE ulong lane_of(ulong4 vector, int plane) {
+    const ulong2 pair = (ulong2)((plane & 1) != 0 ? vector.s1 : vector.s0, (plane & 1) != 0 ? vector.s3 : vector.s2);
+    return plane >= 2 ? pair.y : pair.x;
+}
+
+#define PITCH(name, plane) lane_of(name##_pitches, plane)
 // A frame's row, as a pointer; a window's, as bytes from the start of any of its frames.
 #define ROW(name, plane, y) (ONE_OF(plane, name##_0, name##_1, name##_2, name##_3) + (y)*PITCH(name, plane))
-#define WINDOW_ROW(name, plane, y) (LANE_OF(name##_offsets, plane) + (y)*PITCH(name, plane))
+#define WINDOW_ROW(name, plane, y) (lane_of(name##_offsets, plane) + (y)*PITCH(name, plane))
 #define WINDOW_FRAME(name, offset) (name##_frames + rondo_window_offset(name##_index, offset))
 
 typedef struct {

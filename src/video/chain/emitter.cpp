@@ -259,6 +259,8 @@ PassKernel emit_kernel(const Device& device, const Pass& pass, Tuning tuning, La
     while (true) {
         Structure structure(pass, tuning);
         const std::size_t slots = slots_for(pass, structure, calls, launch);
+        // A batch's kernel needs more registers, which small groups share out better.
+        if (slots != 0 && structure.filters_in_groups()) structure.lines = std::min<std::size_t>(structure.lines, 4);
         const auto kernel = [&](Filters filters) { return kernel_for(device, pass, structure, calls, slots, filters); };
         const Kernel general = kernel(Filters::any_length);
         const Kernel usual = structure.filters_in_groups() ? kernel(Filters::short_ones) : general;

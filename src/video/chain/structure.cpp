@@ -108,8 +108,13 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
         tile_height = tuning.group_size() / items_across;
     } else if (tuning.lanes > 1) {
         if (pass.target.pixels.sample_bytes == 4 && !pass.mapping.swaps_axes) run_length = 4;
-        // With one layer a tile is wide, and a smaller group has fewer work-items that wait at its barriers.
-        if (layers.size() == grid_count) lines = std::max<std::size_t>(lines / 2, 1);
+        // With one layer a tile is wide even in half the room, and a smaller group has fewer work-items that wait at
+        // its barriers.
+        if (layers.size() == grid_count) {
+            lines = std::max<std::size_t>(lines / 2, 1);
+            tuning.filtered_columns /= 2;
+            tuning.busy_groups *= 3;
+        }
     }
     lines_for_long_filters = method == Method::filter ? tuning.lines : lines;
 }
