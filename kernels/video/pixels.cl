@@ -39,6 +39,9 @@ typedef uint Sample;
 #define LONGEST_STEP 4
 #define LANE_NUMBERS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
+// Oclgrind's `min`, `max` and `clamp` of a vector are wrong with a scalar, so limits are cast here and elsewhere.
+#define CLAMPED(Vector, values, lowest, highest) min(max(values, (Vector)(lowest)), (Vector)(highest))
+
 // A vector at any address.
 #define UNALIGNED(Vector, name)              \
     typedef struct __attribute__((packed)) { \

@@ -102,7 +102,7 @@ INLINE float8 tap_weight(JOB_SPACE const Axis* axis, int8 first, float8 gap, int
     if (!BLURS) return weighed_for_edges(axis, shape_weight(axis, axis->shape, gap, convert_float8(tap)), index);
     float8 sum = (float8)(0.0f);
     ROLLED for (int i = 0; i < axis->taps; ++i) {
-        const int8 middle = min(max(first + i, axis->blurred_lowest), axis->blurred_highest);
+        const int8 middle = CLAMPED(int8, first + i, axis->blurred_lowest, axis->blurred_highest);
         sum = fma(shape_weight(axis, axis->shape, gap, (float8)((float)i)), bell(axis, index - middle), sum);
     }
     return sum;

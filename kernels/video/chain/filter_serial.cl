@@ -85,7 +85,7 @@ static void tabulate(JOB_SPACE const Axis* across, const Band* band, const Table
                 }
                 table->weights[eight * count + tap] = weights;
                 table->places[eight * count + tap] =
-                    convert_ushort8((min(max(samples, span.x), span.y) - span.x) * BAND_LINES);
+                    convert_ushort8((CLAMPED(int8, samples, span.x, span.y) - span.x) * BAND_LINES);
                 sum += weights;
             }
             total += sum;
@@ -106,7 +106,7 @@ static float8 list_taps_down(JOB_SPACE const Job* job, int grid, JOB_SPACE const
         const float8 weight = starts + i < ALL_TAPS(down) ? tap_weight(down, tops, gap, starts + i) : (float8)(0.0f);
         total += weight;
         vstore8(weight * WEIGHT_SCALE, i, weights);
-        vstore8(tops - BLUR_REACH(down) + min(starts + i, ALL_TAPS(down) - 1), i, rows);
+        vstore8(tops - BLUR_REACH(down) + min(starts + i, (int8)(ALL_TAPS(down) - 1)), i, rows);
     }
     ROLLED for (int i = 0; i < count * BAND_LINES; ++i) rows[i] = SOURCE_ROW(job, filter, within_edges(down, rows[i]));
     return total;
@@ -123,7 +123,7 @@ INLINE void keep_sum(local float8* line, float16 sum, bool is_first) {
 INLINE void sum_pieces(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const float* weights,
                        const int* rows, int count, int x, int pieces, int access, bool is_first,
                        local float8* blended) {
-    const int last = FILTER_OF(job, grid, layer)->row_samples - 1;
+    const int16 last = (int16)(FILTER_OF(job, grid, layer)->row_samples - 1);
     float16 sums[4][MOST_CHANNELS] = {NO_SUMS, NO_SUMS, NO_SUMS, NO_SUMS};
     int tap = 0;
     ROLLED do {

@@ -13,7 +13,7 @@ INLINE void two_taps(JOB_SPACE const Axis* axis, int sample, bool is_along, int1
         firsts[i] = first_tap(axis, sample + (is_along ? i % RUN_LENGTH : 0), gaps + i);
     }
     UNROLLED for (int tap = 0; tap < 2; ++tap) {
-        taps[tap] = min(max(vload16(0, firsts) + tap, axis->lowest), axis->highest);
+        taps[tap] = CLAMPED(int16, vload16(0, firsts) + tap, axis->lowest, axis->highest);
     }
     *weight = 1.0f - vload16(0, gaps);
 }

@@ -4,7 +4,8 @@
 INLINE int2 plain_span(JOB_SPACE const Axis* axis, int first, int count) {
     float gap;
     const int2 ends = (int2)(first_tap(axis, first, &gap), first_tap(axis, first + count - 1, &gap)) - BLUR_REACH(axis);
-    return clamp((int2)(min(ends.x, ends.y), max(ends.x, ends.y) + ALL_TAPS(axis) - 1), axis->lowest, axis->highest);
+    const int2 span = (int2)(min(ends.x, ends.y), max(ends.x, ends.y) + ALL_TAPS(axis) - 1);
+    return CLAMPED(int2, span, axis->lowest, axis->highest);
 }
 
 // Starts a band's source on its way to the cache, up to 8 lines of it in each of 512 rows. That pays where tiles are
@@ -85,7 +86,7 @@ INLINE void sum_run(JOB_SPACE const Job* job, const Frames* frames, int grid, in
         if (ROWS_IN_FLIGHT > 1 && taps < end) ADD_TAP(0, (int16)(x), WIDEST_ACCESS)
     } else {
         ROLLED for (; taps < end; taps += BAND_LINES) {
-            ADD_TAP(0, min(kept_in_place(x) + LANE_NUMBERS, row_samples - 1), SCATTERED)
+            ADD_TAP(0, min(kept_in_place(x) + LANE_NUMBERS, (int16)(row_samples - 1)), SCATTERED)
         }
     }
 }

@@ -55,10 +55,10 @@ INLINE float16 load_component(const Frames* frames, int c, int16 columns, int16 
 // The alpha of the pixels that chroma samples cover, in their own field.
 INLINE float16 mean_alpha(JOB_SPACE const Job* job, const Frames* frames, int16 columns, int16 rows, int count) {
     const int step = job->source_row_step;
-    const int16 upper = min((rows << IN_SHIFT_Y) - (rows & (step - 1)) * IN_SHIFT_Y, job->source_height - 1);
+    const int16 upper = min((rows << IN_SHIFT_Y) - (rows & (step - 1)) * IN_SHIFT_Y, (int16)(job->source_height - 1));
     const int16 lower = upper + step * IN_SHIFT_Y < job->source_height ? upper + step * IN_SHIFT_Y : upper;
     const int16 left = columns << IN_SHIFT_X;
-    const int16 right = min(left + 1, job->source_width - 1);
+    const int16 right = min(left + 1, (int16)(job->source_width - 1));
 #define ALPHA_AT(x, y) load_component(frames, ALPHA, x, y, count, SCATTERED)
     return (ALPHA_AT(left, upper) + ALPHA_AT(right, upper) + (ALPHA_AT(left, lower) + ALPHA_AT(right, lower))) * 0.25f;
 }

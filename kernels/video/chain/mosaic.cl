@@ -7,7 +7,7 @@
 INLINE int16 within_mosaic(int16 index, int count) {
     const int16 folded = max(index, -index);
     const int16 mirrored = min(folded, 2 * count - 2 - folded);
-    return min(max(mirrored, index & 1), count - 1);
+    return min(max(mirrored, index & 1), (int16)(count - 1));
 }
 
 INLINE float16 mosaic_at(JOB_SPACE const Job* job, const Frames* frames, int16 columns, int16 rows, int count,

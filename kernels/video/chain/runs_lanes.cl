@@ -30,9 +30,9 @@ INLINE void add_row(JOB_SPACE const Job* job, const Frames* frames, int grid, in
     JOB_SPACE const Axis* const across = &FILTER_OF(job, grid, layer)->across;
     const int core = CORE(grid, layer);
     const int side = SIDE(grid, layer);
-#define ADD_PIECE(piece, first, count, widest)                                                               \
-    add_layer(job, frames, grid, layer,                                                                      \
-              is_whole ? (int16)(first) : min(max((first) + LANE_NUMBERS, across->lowest), across->highest), \
+#define ADD_PIECE(piece, first, count, widest)                                                                     \
+    add_layer(job, frames, grid, layer,                                                                            \
+              is_whole ? (int16)(first) : CLAMPED(int16, (first) + LANE_NUMBERS, across->lowest, across->highest), \
               (int16)(row), count, is_whole ? widest : SCATTERED, (float16)(weight), is_first, sums[piece]);
     ADD_PIECE(UNDER, start, core, WIDEST_ACCESS)
     if (LEAD(grid, layer) == 0) return;

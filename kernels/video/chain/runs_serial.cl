@@ -36,8 +36,8 @@ INLINE void sum_segment(JOB_SPACE const Job* job, const Frames* frames, int grid
             }
         } else {
             ROLLED for (int tap = 0; tap < taps; ++tap) {
-                add_layer(job, frames, grid, layer, min(max(x + LANE_NUMBERS, lowest), highest), (int16)(rows[tap]),
-                          MOST_LANES, SCATTERED, (float16)(weights[tap]), false, sums);
+                add_layer(job, frames, grid, layer, CLAMPED(int16, x + LANE_NUMBERS, lowest, highest),
+                          (int16)(rows[tap]), MOST_LANES, SCATTERED, (float16)(weights[tap]), false, sums);
             }
         }
         UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {

@@ -4,7 +4,7 @@
 // The entry at or below each value, which has one above it, and the way from there to the value.
 INLINE int8 lut_cell(const Run* run, NUMBERS numbers, int c, float8* fraction) {
     const float8 place = saturated(mad8(run->x[c], numbers[2 + 2 * c], numbers[3 + 2 * c])) * numbers[1];
-    const int8 cell = min(convert_int8(place), (int)numbers[1] - 1);
+    const int8 cell = min(convert_int8(place), (int8)((int)numbers[1] - 1));
     *fraction = place - convert_float8(cell);
     return cell;
 }

@@ -60,9 +60,11 @@ kernel void shrink(WINDOW(in), Components components, global short* restrict thu
     int chessboard = 0;
     for (int j = 0; j < down.count; ++j) {
         uint samples[MOST_LANES];
-        vstore16(load_scattered(frame + WINDOW_ROW(in, component.plane, down.first + j * down.step), 0, component.offset,
-                                component.step, across.first + min(LANE_NUMBERS, across.count - 1) * across.step, (int16)(0), TAPS),
-                 0, samples);
+        vstore16(
+            load_scattered(frame + WINDOW_ROW(in, component.plane, down.first + j * down.step), 0, component.offset,
+                           component.step, across.first + min(LANE_NUMBERS, (int16)(across.count - 1)) * across.step,
+                           (int16)(0), TAPS),
+            0, samples);
         chessboard = -chessboard;
 #pragma unroll
         for (int i = 0; i < TAPS; ++i) {
