@@ -245,8 +245,8 @@ RONDO_DEVICE_TEST(a_batch_may_hold_frames_of_different_formats) {
     const reference::Recipe recipe = network_input();
     const Cameras nv12(queue, PixelFormat::nv12, 3);
     const Cameras yuyv(queue, PixelFormat::yuyv, 3);
-    std::vector<DeviceFrame> frames;
-    for (std::size_t i = 0; i < 6; ++i) frames.push_back((i % 2 == 0 ? nv12 : yuyv).frames[i / 2]);
+    const std::vector<DeviceFrame> frames{nv12.frames[0], yuyv.frames[0], nv12.frames[1],
+                                          yuyv.frames[1], nv12.frames[2], yuyv.frames[2]};
     const Buffer<float> tensor(device, frames.size() * network_elements);
     const std::uint64_t launches = device.counters().launches;
     recipe.chain().run(queue, frames, tensor);

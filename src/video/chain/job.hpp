@@ -34,7 +34,7 @@ struct AxisJob {
     std::int32_t blurred_lowest = 0;
     std::int32_t blurred_highest = 0;
 
-    std::size_t all_taps() const { return static_cast<std::size_t>(taps + 2 * blur_reach); }
+    std::size_t all_taps() const { return static_cast<std::size_t>(taps) + 2 * static_cast<std::size_t>(blur_reach); }
     /// Source samples for each of the grid's.
     double stride() const;
 };

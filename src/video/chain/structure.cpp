@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace rondo::video::fusion {
 
@@ -20,8 +21,7 @@ Terms terms_of(const PixelStep& step) {
 unsigned components_for(const Pass& pass, std::size_t grid) {
     unsigned needed = (1U << pass.target.channels()) - 1;
     if (pass.target.pixels.chroma_shift_x > 0) needed &= grid == 0 ? ~chroma_components : chroma_components;
-    for (auto step = pass.steps.rbegin(); step != pass.steps.rend(); ++step)
-        needed = inputs_for(terms_of(*step), needed);
+    for (const PixelStep& step : std::views::reverse(pass.steps)) needed = inputs_for(terms_of(step), needed);
     return needed & ((1U << pass.source.channels()) - 1);
 }
 
