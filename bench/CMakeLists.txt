@@ -2,6 +2,7 @@
 #   *.cpp           Rondo's cases and the peers that are always built
 #   *_cuda.cpp      peers on the CUDA driver API and NVRTC, built where the toolkit is found
 #   *_peer.cpp      peers on other libraries, built with RONDO_BENCH_LIBRARY_PEERS
+#   *_npp_peer.cpp  the same, where NPP is found
 #   *.cu            the same, built by nvcc where there is one
 #   *.cl, kernels/  text for bench::source
 #   area.cmake      finds and links the libraries of its peers
@@ -25,7 +26,22 @@ if(NOT RONDO_BENCH_LIBRARY_PEERS)
     list(FILTER sources EXCLUDE REGEX "_peer\\.cpp$")
 endif()
 
-add_executable(rondo_bench ${sources})
+find_path(RONDO_NPP_INCLUDE_DIR nppi.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
+    PATH_SUFFIXES targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
+set(npp_libraries "")
+foreach(part nppc nppial nppicc nppidei nppif nppig)
+    find_library(RONDO_${part}_LIBRARY ${part} HINTS ${CUDAToolkit_LIBRARY_DIR})
+    list(APPEND npp_libraries ${RONDO_${part}_LIBRARY})
+endforeach()
+
+add_executable(rondo_bench)
+if(RONDO_BENCH_LIBRARY_PEERS AND RONDO_HAS_CUDA AND RONDO_NPP_INCLUDE_DIR AND NOT npp_libraries MATCHES NOTFOUND)
+    target_include_directories(rondo_bench SYSTEM PRIVATE ${RONDO_NPP_INCLUDE_DIR})
+    target_link_libraries(rondo_bench PRIVATE ${npp_libraries})
+else()
+    list(FILTER sources EXCLUDE REGEX "_npp_peer\\.cpp$")
+endif()
+target_sources(rondo_bench PRIVATE ${sources})
 rondo_embed(rondo_bench NAMESPACE rondo::bench BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})
 rondo_build_by_folder(rondo_bench)
 rondo_set_warnings(rondo_bench)

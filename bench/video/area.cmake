@@ -1,18 +1,3 @@
-# The peers of Chain are built where their libraries are found.
-find_path(RONDO_NPP_INCLUDE_DIR nppi.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
-    PATH_SUFFIXES targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
-set(npp_libraries "")
-foreach(part nppc nppial nppicc nppidei nppif nppig)
-    find_library(RONDO_${part}_LIBRARY ${part} HINTS ${CUDAToolkit_LIBRARY_DIR})
-    list(APPEND npp_libraries ${RONDO_${part}_LIBRARY})
-endforeach()
-if(RONDO_BENCH_LIBRARY_PEERS AND RONDO_HAS_CUDA AND RONDO_NPP_INCLUDE_DIR AND NOT npp_libraries MATCHES NOTFOUND)
-    target_include_directories(rondo_bench SYSTEM PRIVATE ${RONDO_NPP_INCLUDE_DIR})
-    target_link_libraries(rondo_bench PRIVATE ${npp_libraries})
-else()
-    set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/chain_npp_peer.cpp PROPERTIES HEADER_FILE_ONLY ON)
-endif()
-
 if(RONDO_BENCH_LIBRARY_PEERS AND RONDO_HAS_FFMPEG)
     pkg_check_modules(RondoFilters QUIET IMPORTED_TARGET libavfilter>=8.44 libavutil>=57.28)
 endif()

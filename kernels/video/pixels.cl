@@ -4,9 +4,7 @@
 // A count, a step or an offset that is a constant where a function is called leaves no loop and no array behind, and a
 // GPU's compiler drops the lanes that nobody uses.
 
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
+#include "video/inlining.cl"
 
 // A GPU moves aligned words, and takes them apart. A CPU moves a vector at any address.
 #ifndef MOVES_WORDS
@@ -142,6 +140,41 @@ INLINE uint16 load_scattered(global const uchar* plane, ulong pitch, int offset,
         lanes[i] = ((global const Sample*)(plane + (uint)ys[i] * pitch) + (uint)(xs[i] * step))[offset];
     }
     return vload16(0, lanes);
+}
+
+UNALIGNED(ushort, OneShort);
+UNALIGNED(uint, OneWord);
+
+// For each of the first `count` lanes, the 2x2 pixels from its column and row, which all exist: the upper two, and then
+// those `down` bytes below.
+INLINE void load_squares(global const uchar* plane, ulong pitch, ulong down, int offset, int step, int8 columns,
+                         int8 rows, int count, uint8* corners) {
+    const int bytes = step * SAMPLE_BYTES;
+    const bool takes_words = !MOVES_WORDS && bytes <= 4;
+    int xs[8];
+    int ys[8];
+    uint lanes[4][8];
+    vstore8(columns, 0, xs);
+    vstore8(rows, 0, ys);
+    UNROLLED for (int i = 0; i < 8; ++i) {
+        UNROLLED for (int corner = 0; corner < 4; ++corner) {
+            global const uchar* const pair = plane + (uint)ys[i] * pitch + (uint)(xs[i] * bytes) + corner / 2 * down;
+            if (i >= count) {
+                lanes[corner][i] = 0;
+            } else if (!takes_words) {
+                lanes[corner][i] = ((global const Sample*)pair)[offset + corner % 2 * step];
+            } else if (bytes == 1) {
+                lanes[corner][i] = ((global const OneShort*)pair)->lanes;
+            } else {
+                lanes[corner][i] = ((global const OneWord*)(pair + corner % 2 * (2 * bytes - 4)))->lanes;
+            }
+        }
+    }
+    UNROLLED for (int corner = 0; corner < 4; ++corner) {
+        const int skipped = offset * SAMPLE_BYTES + corner % 2 * (bytes == 1 ? 1 : 4 - bytes);
+        corners[corner] = vload8(0, lanes[corner]);
+        if (takes_words) corners[corner] = corners[corner] >> 8 * skipped & (Sample)~0u;
+    }
 }
 
 // Sixteen pixels at any address, of which the first `available` exist. The lanes past those are 0.

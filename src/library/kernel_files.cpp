@@ -2,12 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <string>
 
 #include "embedded_files.hpp"
 #include "library/cache_key.hpp"
 
 namespace rondo::library {
+
+std::size_t usual_group_size(const DeviceInfo& info) {
+    if (info.type == DeviceType::cpu) return 1;
+    return std::bit_floor(std::min<std::size_t>({256, info.max_group_size, info.max_group_extent[0]}));
+}
 
 Program build_file(const Device& device, std::string_view file, std::span<const Constant> constants,
                    std::string_view preamble, BuildOptions options) {

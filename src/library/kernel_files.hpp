@@ -20,6 +20,9 @@ struct Constant {
     std::int64_t value;
 };
 
+/// A power of two: up to 256 work-items, or a lone one on a CPU.
+std::size_t usual_group_size(const DeviceInfo& info);
+
 /// Builds `preamble` followed by `file` ("video/chain/chain.cl"). It may include the other files of its folder by name,
 /// and the rest of its library's by their paths ("video/pixels.cl").
 Program build_file(const Device& device, std::string_view file, std::span<const Constant> constants,

@@ -49,6 +49,9 @@ inline constexpr auto names_of<ResizeFilter> =
     enum_named("ResizeFilter", "nearest", "bilinear", "bicubic", "lanczos", "area", "bicubic_sharp");
 template <>
 inline constexpr auto names_of<ResizeEdges> = enum_named("ResizeEdges", "mirrored", "repeated", "ignored");
+template <>
+inline constexpr auto names_of<Border> =
+    enum_named("Border", "filled", "repeated", "mirrored", "mirrored_on_pixel", "wrapped");
 
 template <class Enum>
 bool is_named(Enum value) {

@@ -7,6 +7,7 @@
 #include "embedded_files.hpp"
 #include "support/device_test.hpp"
 #include "support/frames.hpp"
+#include "support/python.hpp"
 #include "support/work_folder.hpp"
 #include "video/chain_support.hpp"
 
@@ -18,25 +19,12 @@ using namespace rondo::video;
 
 namespace {
 
-/// Debian's packages are for its own Python, which need not be the first on the PATH. Empty if none has the module.
-std::string python_with(std::string_view module) {
-    for (const char* python : {"python3", "/usr/bin/python3"}) {
-        const std::string probe = "import importlib.util as u; exit(not u.find_spec(\"" + std::string(module) + "\"))";
-        if (test::WorkFolder().run(fmt::format("{} -c '{}'", python, probe)).status == 0) return python;
-    }
-    return {};
-}
-
-std::string with_opencv(const DeviceInfo&) {
-    return test::unless(!python_with("cv2").empty(), "Python has no OpenCV");
-}
+using test::python_with;
+using test::with_opencv;
+using test::with_torchvision;
 
 std::string with_pillow(const DeviceInfo&) {
     return test::unless(!python_with("PIL").empty() && !python_with("numpy").empty(), "Python has no Pillow and NumPy");
-}
-
-std::string with_torchvision(const DeviceInfo&) {
-    return test::unless(!python_with("torchvision").empty(), "Python has no torchvision");
 }
 
 enum class Noise : bool { any, never_clipped };

@@ -15,10 +15,13 @@
 #include "rondo/algorithm/op.hpp"
 #include "rondo/half.hpp"
 #include "rondo/queue.hpp"
+#include "rondo/vec.hpp"
 #include "rondo/video/chain_mapping.hpp"
 #include "rondo/video/chain_options.hpp"
 #include "rondo/video/frame.hpp"
+#include "rondo/video/frame_list.hpp"
 #include "rondo/video/lut.hpp"
+#include "rondo/video/region.hpp"
 #include "rondo/video/stage_info.hpp"
 
 namespace rondo::detail {
@@ -31,23 +34,10 @@ namespace rondo::video {
 inline constexpr std::size_t max_chain_stages = 256;
 inline constexpr std::size_t max_chain_text_bytes = std::size_t{1} << 20;
 
-/// The inputs of a batch: a view of any contiguous range of DeviceFrame or ConstDeviceFrame.
-class FrameList {
-public:
-    template <std::convertible_to<std::span<const ConstDeviceFrame>> Frames>
-    FrameList(const Frames& frames) : constant_(frames) {}
-    template <std::convertible_to<std::span<const DeviceFrame>> Frames>
-    FrameList(const Frames& frames) : writable_(frames) {}
-
-    std::size_t size() const { return constant_.size() + writable_.size(); }
-    ConstDeviceFrame operator[](std::size_t index) const {
-        return constant_.empty() ? ConstDeviceFrame(writable_[index]) : constant_[index];
-    }
-
-private:
-    std::span<const ConstDeviceFrame> constant_;
-    std::span<const DeviceFrame> writable_;
-};
+/// The types of samples.
+template <class T>
+concept TensorElement =
+    std::same_as<T, float> || std::same_as<T, half> || std::same_as<T, std::uint8_t> || std::same_as<T, std::uint16_t>;
 
 /// Stages that turn one frame into another, fused into as few kernels as possible, usually one.
 ///
@@ -86,6 +76,20 @@ public:
     [[nodiscard]] Chain turn(int quarter_turns) const;
     /// Applies the frame's orientation, to the nearest quarter turn.
     [[nodiscard]] Chain upright() const;
+    /// Takes each pixel through `matrix` into a picture of that size. As in OpenCV, the matrix goes from the input to
+    /// the output, and a pixel's centre is at its index.
+    [[nodiscard]] Chain warp(std::size_t width, std::size_t height, const Homography& matrix,
+                             const WarpOptions& options = {}) const;
+    /// The same with nine floats for each region, or for each frame of a batch, which are read at every run. A matrix
+    /// that cannot be inverted gives the fill.
+    [[nodiscard]] Chain warp(std::size_t width, std::size_t height, const Buffer<const float>& matrices,
+                             const WarpOptions& options = {}) const;
+    /// `coordinates` say where each pixel of the result comes from, row by row, and are read at every run. A pixel's
+    /// centre is at its index. Those that are not finite give the fill.
+    [[nodiscard]] Chain remap(std::size_t width, std::size_t height, const Buffer<const Vec<float, 2>>& coordinates,
+                              const RemapOptions& options = {}) const;
+    /// Lays `frame` over the picture, by its alpha. It may have any format, and is read at every run.
+    [[nodiscard]] Chain overlay(const ConstDeviceFrame& frame, const OverlayOptions& options = {}) const;
     /// A `colour` names the matrix, the range and the siting, and its other parts where they are specified. See
     /// ConvertOptions for what becomes of the rest.
     [[nodiscard]] Chain convert(PixelFormat pixels, const std::optional<Colour>& colour = std::nullopt) const;
@@ -115,6 +119,8 @@ public:
 
     /// The filter that moves chroma to the output's grid where no resize does. The default is bilinear.
     [[nodiscard]] Chain with_chroma_filter(ResizeFilter filter) const;
+    /// For the whole chain, when it runs on regions.
+    [[nodiscard]] Chain with_regions(const RegionOptions& options) const;
     /// The same chain with another value, of the same type, for the parameter `name` of its operators. The two share
     /// their kernels and tables.
     template <class Value>
@@ -124,7 +130,15 @@ public:
 
     /// What it makes of such a frame.
     FrameFormat output_format(const FrameFormat& input) const;
+    /// The same of a region of such a frame.
+    FrameFormat region_format(const FrameFormat& input) const;
+    /// Whether it has neither a remap nor matrices on the device, which `mapping` and `map_to_input` refuse.
+    bool has_mapping() const;
     Mapping mapping(const FrameFormat& input) const;
+    /// Queues the way back for boxes that were found in what it makes of `inputs`. Each becomes the box around its four
+    /// corners, in the front of `mapped`, which may be `regions`.
+    void map_to_input(const Queue& queue, FrameList inputs, const RegionList& regions,
+                      const Buffer<Region>& mapped) const;
     /// The launches that a run of one upright, progressive frame takes.
     std::size_t kernel_count() const;
 
@@ -137,6 +151,7 @@ public:
     /// The same for frames that are described like `input`, whose light, orientation and fields may need other kernels.
     void prepare(const Device& device, const FrameFormat& input) const;
     void prepare_batch(const Device& device, const FrameFormat& input) const;
+    void prepare_regions(const Device& device, const FrameFormat& input) const;
 
     /// Queues the work. `output` must have `output_format(input.format())` and share no byte with `input`; the bytes
     /// between its rows are not touched. A new size neither compiles nor waits.
@@ -146,12 +161,30 @@ public:
     void run(const Queue& queue, FrameList inputs, std::span<const DeviceFrame> outputs) const;
     /// A batch into the front of `tensor`, as packed frames of one size, one after another: NCHW for planar RGB. `T`
     /// is the type of the output's samples.
-    template <class T>
-        requires std::same_as<T, float> || std::same_as<T, half> || std::same_as<T, std::uint8_t> ||
-                 std::same_as<T, std::uint16_t>
+    template <TensorElement T>
     void run(const Queue& queue, FrameList inputs, const Buffer<T>& tensor) const {
         run_into_tensor(queue, inputs, tensor.template as<std::uint8_t>(), data_type_of<T>);
     }
+    /// Each region into a slot of `tensor`, as a crop in front of the chain. A resize, letterbox, warp, remap, crop or
+    /// pad must give it a fixed size before any other filter, overlay or operator. A region that is empty, not finite,
+    /// outside its frame or in no frame gets the fill, which goes through the rest of the chain.
+    template <TensorElement T>
+    void run(const Queue& queue, FrameList inputs, const RegionList& regions, const Buffer<T>& tensor) const {
+        run_regions(queue, inputs, regions, tensor.template as<std::uint8_t>(), data_type_of<T>);
+    }
+    /// The same for the first `count[0]` regions. The other slots keep their contents, but the tensor must have them.
+    template <TensorElement T>
+    void run(const Queue& queue, FrameList inputs, const RegionList& regions, const Buffer<const std::uint64_t>& count,
+             const Buffer<T>& tensor) const {
+        run(queue, inputs, RegionList(regions, count), tensor);
+    }
+    /// Into a part of a larger frame, as for a mosaic. The result is letterboxed if it has another shape or size, and
+    /// converted to the canvas's format. The part must start on a chroma sample.
+    void run_into(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& canvas,
+                  const Rectangle& part) const;
+    /// Gives every pixel that a region touches the value that it has in the chain's result for the whole frame, so
+    /// regions may overlap. The chain must keep the format, and move nothing.
+    void run_in_place(const Queue& queue, WritableFrameList frames, const RegionList& regions) const;
 
 private:
     friend detail::ChainState;
@@ -161,6 +194,8 @@ private:
     Chain with_parameter(const Op& holder) const;
     void run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<std::uint8_t>& tensor,
                          const DataType& type) const;
+    void run_regions(const Queue& queue, FrameList inputs, const RegionList& regions,
+                     const Buffer<std::uint8_t>& tensor, const DataType& type) const;
 
     std::shared_ptr<detail::ChainState> state_;
     /// The values of the operators' parameters, which `with` changes.
@@ -169,8 +204,9 @@ private:
 
 /// Text that `Chain::parse` makes the same chain of.
 ///
-/// @throws InvalidArgument for what has no text: a Lut that is not from a file, or an operator's parameter of another
-/// type than `float`, a Vec of up to four of them, `double`, `int` and `unsigned`.
+/// @throws InvalidArgument for what has no text: a Lut that is not from a file, a stage that holds device memory,
+/// or an operator's parameter of another type than `float`, a Vec of up to four of them, `double`, `int` and
+/// `unsigned`.
 RONDO_API std::string to_string(const Chain& chain);
 
 }  // namespace rondo::video

@@ -83,4 +83,48 @@ struct LutOptions {
     Transfer transfer = Transfer::unspecified;
 };
 
+/// What a warp finds beyond the picture, for a row `abcd`.
+enum class Border : std::uint8_t {
+    filled,             ///< The fill, as OpenCV's `BORDER_CONSTANT`.
+    repeated,           ///< `aa|abcd|dd`, as `BORDER_REPLICATE`.
+    mirrored,           ///< `ba|abcd|dc`, as `BORDER_REFLECT`.
+    mirrored_on_pixel,  ///< `cb|abcd|cb`, as `BORDER_REFLECT_101`.
+    wrapped,            ///< `cd|abcd|ab`, as `BORDER_WRAP`.
+};
+
+struct WarpOptions {
+    /// Any but `area`. None widens. OpenCV's `INTER_CUBIC` is `bicubic_sharp`.
+    ResizeFilter filter = ResizeFilter::bilinear;
+    Border border = Border::filled;
+    /// R, G and B in SDR, where 1 is white.
+    std::array<float, 3> fill{};
+    /// For a picture with alpha.
+    float fill_alpha = 0;
+};
+
+/// The first four are as a warp's.
+struct RemapOptions {
+    ResizeFilter filter = ResizeFilter::bilinear;
+    Border border = Border::filled;
+    std::array<float, 3> fill{};
+    float fill_alpha = 0;
+    /// The coordinates are displacements from each pixel's own, as optical flow gives them.
+    bool relative = false;
+};
+
+struct OverlayOptions {
+    /// Of its top left corner, in pixels; it may lie partly or wholly outside.
+    std::ptrdiff_t x = 0;
+    std::ptrdiff_t y = 0;
+    float opacity = 1;
+};
+
+struct RegionOptions {
+    /// R, G and B of what a region has outside its frame, and of the slot of one that shows nothing. By default it is
+    /// the fill of the stage that gives the regions their size, or black.
+    std::optional<std::array<float, 3>> fill{};
+    /// Lets filters see the frame around a region, as torchvision's `roi_align` does. Otherwise it is a crop.
+    bool reads_around = false;
+};
+
 }  // namespace rondo::video

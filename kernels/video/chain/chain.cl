@@ -1,15 +1,17 @@
 // One kernel of a Chain. A group makes a tile of a grid; the second grid's rows of tiles follow the first's, and the
-// third dimension counts the pictures of a batch.
+// third dimension counts the pictures of a batch, or its regions.
 
 // The values of Method. Each has a file that makes a tile, and says how many LOCAL_FLOATS it needs.
 #define RUNS_METHOD 0
 #define BLUR_METHOD 1
 #define GATHER_METHOD 2
 #define FILTER_METHOD 3
+#define SAMPLE_METHOD 4
 
+#include "video/boxes.cl"
 #include "video/pixels.cl"
 
-#include "arithmetic.cl"
+#include "video/arithmetic.cl"
 #include "job.cl"
 
 #include "axis.cl"
@@ -35,6 +37,8 @@ INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
 #include "blur.cl"
 #elif METHOD == GATHER_METHOD
 #include "gather.cl"
+#elif METHOD == SAMPLE_METHOD
+#include "sample.cl"
 #elif GROUP_SIZE > 1
 #include "filter_lanes.cl"
 #else
@@ -58,8 +62,8 @@ INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int gri
     JOB_SPACE const Grid* const own = &job->grids[grid];
     const int left = (int)get_group_id(0) * (TILE_WIDTH > 0 ? TILE_WIDTH : own->tile_width);
     const int top = tile_row * (TILE_HEIGHT > 0 ? TILE_HEIGHT : own->tile_height);
-    // gather.cl's work-items see for themselves.
-    if (METHOD == GATHER_METHOD || (left < own->width && top < own->height))
+    // The work-items of these two see for themselves.
+    if (METHOD == GATHER_METHOD || METHOD == SAMPLE_METHOD || (left < own->width && top < own->height))
         make_tile(job, frames, grid, left, top, memory);
 }
 
@@ -90,10 +94,12 @@ INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local 
 typedef struct {
     long offset;
     ulong pitch;
+    ulong stride;  // From one region's picture to the next.
     long slot;
 } Place;
 
 typedef struct {
+    long frame;  // Negative for one of another launch.
     Place places[SOURCE_COUNT + TARGET_COUNT];
     Job job;
 } Entry;
@@ -104,9 +110,32 @@ typedef struct {
         base = slot_##index; \
         break;
 
-KERNEL(global const Entry* restrict entries EACH_SLOT(SLOT_PARAMETER) EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
+#if REGIONS
+// The entries are those of `scope.y` frames from `scope.x`, out of `scope.z`. The regions are the call's from `scope.w`.
+#define REGION_PARAMETERS , global const Region *restrict regions, global const ulong *restrict count, uint4 scope
+#else
+#define REGION_PARAMETERS
+#endif
+
+KERNEL(global const Entry* restrict entries REGION_PARAMETERS EACH_SLOT(SLOT_PARAMETER) EACH_TABLE(TABLE_PARAMETER)
+           OP_PARAMETERS) {
     START_KERNEL
-    global const Entry* const entry = entries + get_group_id(2);
+    const uint index = (uint)get_group_id(2);
+#if REGIONS
+    frames.region = regions[index];
+    frames.picture = scope.w + index;
+    // The first frame's job fills the slot of a region that names none.
+    if (frames.region.frame >= scope.z) {
+        frames.region.frame = 0;
+        frames.region.width = 0.0f;
+    }
+    if (frames.region.frame - scope.x >= scope.y || (count && frames.picture >= *count)) return;
+    global const Entry* const entry = entries + (frames.region.frame - scope.x);
+    if (entry->frame < 0) return;
+#else
+    global const Entry* const entry = entries + index;
+    frames.picture = (uint)entry->frame;
+#endif
 #if COPIES_JOB
     local ulong copy[sizeof(Job) / 8];
     ROLLED for (int i = ITEM; i < sizeof(Job) / 8; i += GROUP_SIZE) copy[i] = ((global const ulong*)&entry->job)[i];
@@ -118,11 +147,12 @@ KERNEL(global const Entry* restrict entries EACH_SLOT(SLOT_PARAMETER) EACH_TABLE
         if (i == 0 || place.slot != entry->places[max(i - 1, 0)].slot) {
             switch ((int)place.slot) { EACH_SLOT(SLOT_CASE) }
         }
+        global uchar* const first = base + place.offset + (REGIONS ? index * place.stride : 0);
         if (i < SOURCE_COUNT) {
-            frames.sources[i] = base + place.offset;
+            frames.sources[i] = first;
             frames.source_pitches[i] = place.pitch;
         } else {
-            frames.targets[i - SOURCE_COUNT] = base + place.offset;
+            frames.targets[i - SOURCE_COUNT] = first;
             frames.target_pitches[i - SOURCE_COUNT] = place.pitch;
         }
     }
@@ -148,6 +178,7 @@ KERNEL(global const Entry* restrict entries EACH_SLOT(SLOT_PARAMETER) EACH_TABLE
 KERNEL(Job job, ulong4 source_pitches, ulong4 target_pitches EACH_SOURCE(SOURCE_PARAMETER) EACH_TARGET(TARGET_PARAMETER)
            EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
     START_KERNEL
+    frames.picture = 0;
     EACH_SOURCE(TAKE_SOURCE)
     EACH_TARGET(TAKE_TARGET)
     make_own_tile(&job, &frames, (local float*)memory);

@@ -49,6 +49,46 @@ typedef struct {
     int blurred_highest;
 } Axis;
 
+#if METHOD == SAMPLE_METHOD
+
+// Where a layer's samples lie along one of the source's axes.
+typedef struct {
+    float first;      // From the source's edge, in pixels.
+    float per_pitch;  // Samples for each pixel.
+    int last;
+} LayerAxis;
+
+typedef struct {
+    LayerAxis axes[2];
+    int first_row;
+    int unused;
+} Filter;
+
+// One axis of the picture that is sampled to. Places are from its edge, in its pixels.
+typedef struct {
+    // For each grid: from one sample to the next, the first one's site, and the middle of the pixels that it covers.
+    float steps[2];
+    float sites[2];
+    float middles[2];
+    float size;
+    float per_size;
+    // See RegionFit.
+    float centring;
+    float offset;
+    float shown_length;  // Of a region's pixel.
+} ResultAxis;
+
+typedef struct {
+    ResultAxis axes[2];
+    // Along the source's axes: the picture that is sampled, unless a region is; and -1 where it is mirrored.
+    float start[2];
+    float length[2];
+    float direction[2];
+    float matrix[10];  // Nine, from the result to that picture.
+} Sampler;
+
+#else
+
 // From one layer to one grid.
 typedef struct {
     Axis across;
@@ -61,6 +101,8 @@ typedef struct {
     float weights[15];
 #endif
 } Filter;
+
+#endif
 
 typedef struct {
     int width;
@@ -81,6 +123,9 @@ typedef struct {
     int first_target_row;
     float least_alpha;
     Filter filters[FILTER_COUNT];
+#if METHOD == SAMPLE_METHOD
+    Sampler sampler;
+#endif
     float numbers[NUMBER_COUNT];
 } Job;
 
@@ -103,7 +148,9 @@ typedef struct {
     ulong source_pitches[MOST_CHANNELS];
     global uchar* targets[MOST_CHANNELS];
     ulong target_pitches[MOST_CHANNELS];
-    // For the steps on pixels.
+    Region region;
+    uint picture;  // The index of the region, or else of the frame.
+    // For the steps.
     global const float* tables[TABLE_COUNT + 1];
     Context context;
 } Frames;

@@ -4,6 +4,10 @@
 typedef struct {
     float8 x[MOST_CHANNELS];       // R, G, B, A or Y, U, V, A.
     float8 second[MOST_CHANNELS];  // The same of the second source.
+#if METHOD == SAMPLE_METHOD
+    float8 coverage;  // The share of the filter that found the picture.
+    int8 is_bar;
+#endif
     int grid;
     int column;
     int row;
@@ -53,13 +57,34 @@ INLINE void fill_outside(Run* run, NUMBERS numbers) {
     UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = is_inside ? run->x[c] : (float8)(numbers[c]);
 }
 
+#if METHOD == SAMPLE_METHOD
+// `numbers` has the fill, and then the colour of the bars.
+INLINE void cover(Run* run, NUMBERS numbers, bool weighs) {
+    if (!any_lane(run->coverage != 1.0f)) return;
+    float8 fill[MOST_CHANNELS];
+    UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
+        fill[c] = run->is_bar ? (float8)(numbers[MOST_CHANNELS + c]) : (float8)(numbers[c]);
+    }
+    float8 share = run->coverage;
+    if (weighs) {
+        const float8 alpha = fma(share, run->x[ALPHA] - fill[ALPHA], fill[ALPHA]);
+        share = alpha > 0x1p-20f ? share * run->x[ALPHA] * reciprocal(alpha) : share;
+    }
+    UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
+        const float8 blend = fma(c == ALPHA ? run->coverage : share, run->x[c] - fill[c], fill[c]);
+        run->x[c] = run->coverage == 1.0f ? run->x[c] : run->coverage == 0.0f ? fill[c] : blend;
+    }
+}
+#endif
+
+#define POSITION_NUMBERS 14
+
 // `numbers` has the picture's width and height, then for each grid an affine map from a column and a row to the
 // picture's x, and one to its y.
-INLINE float2 position_of(const Run* run, NUMBERS numbers, int lane) {
-    NUMBERS const map = numbers + 2 + 6 * run->grid;
-    const float column = (float)(run->column + lane);
-    const float row = (float)run->row;
-    return (float2)(fma(map[0], column, fma(map[1], row, map[2])), fma(map[3], column, fma(map[4], row, map[5])));
+INLINE float2 position_at(NUMBERS numbers, int grid, int column, int row) {
+    NUMBERS const map = numbers + 2 + 6 * grid;
+    return (float2)(fma(map[0], (float)column, fma(map[1], (float)row, map[2])),
+                    fma(map[3], (float)column, fma(map[4], (float)row, map[5])));
 }
 
 // Calls a user's operator on the pixels that exist, since it may index a table by what it is given.
@@ -70,7 +95,7 @@ INLINE float2 position_of(const Run* run, NUMBERS numbers, int lane) {
         UNROLLED for (int i = 0; i < 8; ++i) {                                                                       \
             if (i >= run->length || i >= run->count) continue;                                                       \
             const float4 pixel =                                                                                     \
-                function((float4)(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]), position_of(run, numbers, i), \
+                function((float4)(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]), position_at(numbers, run->grid, run->column + i, run->row), \
                          (float2)((numbers)[0], (numbers)[1]), context);                                             \
             lanes[0][i] = pixel.x;                                                                                   \
             lanes[1][i] = pixel.y;                                                                                   \

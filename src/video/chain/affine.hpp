@@ -16,6 +16,7 @@ using Values = std::array<double, most_channels>;
 using Terms = unsigned;
 
 inline constexpr Terms own_terms = 0x8421;
+inline constexpr Terms own_and_alpha_terms = 0x8CA9;
 inline constexpr Terms colour_terms = 0x8777;  ///< The first three mix, and alpha is apart.
 inline constexpr Terms all_terms = 0xFFFF;
 

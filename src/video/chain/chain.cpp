@@ -2,6 +2,8 @@
 
 #include "rondo/video/chain.hpp"
 
+#include <algorithm>
+
 #include "algorithm/preamble.hpp"
 #include "core/refuse.hpp"
 #include "video/chain/planner.hpp"
@@ -58,8 +60,21 @@ FrameFormat Chain::output_format(const FrameFormat& input) const {
     return fusion::Lowering(state_->stages(), input).format;
 }
 
+FrameFormat Chain::region_format(const FrameFormat& input) const {
+    check_format("Chain::region_format", input);
+    return fusion::Lowering(state_->stages(), input, fusion::Lowering::Size::region).format;
+}
+
+bool Chain::has_mapping() const {
+    return std::ranges::none_of(state_->stages(), [](const auto& stage) { return stage->maps_on_device(); });
+}
+
 Mapping Chain::mapping(const FrameFormat& input) const {
     check_format("Chain::mapping", input);
+    if (!has_mapping()) {
+        detail::refuse(
+            "Chain::mapping: it has a remap or matrices on the device, so no one mapping holds; go by those");
+    }
     return fusion::Lowering(state_->stages(), input).mapping();
 }
 

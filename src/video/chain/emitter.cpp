@@ -16,6 +16,7 @@
 #include "rondo/vec.hpp"
 #include "video/chain/job.hpp"
 #include "video/chain/tiling.hpp"
+#include "video/pixel_digits.hpp"
 
 namespace rondo::video::fusion {
 
@@ -24,13 +25,6 @@ namespace {
 enum class Filters : bool { short_ones, any_length };
 
 using Constants = std::vector<library::Constant>;
-
-/// A hexadecimal digit for each component.
-unsigned digits_of(const PixelInfo& pixels, unsigned Component::* member) {
-    unsigned digits = 0;
-    for (std::size_t i = 0; i < pixels.component_count; ++i) digits |= pixels.components[i].*member << 4 * i;
-    return digits;
-}
 
 void add_surfaces(Constants& constants, const PixelInfo& source, const PixelInfo& target) {
     constants.insert(constants.end(), {
@@ -119,6 +113,29 @@ void add_method(Constants& constants, const Pass& pass, const Structure& structu
                      });
 }
 
+/// The values are those of kernels/video/chain/sample_view.cl.
+void add_sample(Constants& constants, const Pass& pass) {
+    const Sample& sample = pass.sample.value();
+    const auto* fit = std::get_if<RegionFit>(&sample.map);
+    const auto* coordinates = std::get_if<Coordinates>(&sample.map);
+    const std::size_t map =
+        fit != nullptr ? static_cast<std::size_t>(fit->kind)
+                       : 2 + sample.map.index() + (coordinates != nullptr && coordinates->are_relative ? 1 : 0);
+    constexpr std::array borders_of_edges{Border::mirrored, Border::repeated, Border::repeated};
+    const Border border =
+        fit != nullptr ? borders_of_edges.at(static_cast<std::size_t>(sample.filter.edges)) : sample.border;
+    constants.insert(constants.end(), {
+                                          {"MAP", map},
+                                          {"SOURCE_SWAPS", pass.sample_swaps_axes},
+                                          {"SHAPE", static_cast<int>(sample.filter.shape)},
+                                          {"WIDENS", sample.filter.widens || sample.filter.shape == Shape::box},
+                                          {"BORDER", static_cast<int>(border)},
+                                          {"IGNORES_BORDER", sample.filter.edges == ResizeEdges::ignored},
+                                          {"TAKES_REGION", sample.region_moves.has_value()},
+                                          {"READS_AROUND", sample.reads_around},
+                                      });
+}
+
 /// A macro that calls its argument for each index with a bit in `bits`, or for each below `count`.
 std::string list_macro(std::string_view name, std::size_t count, unsigned bits = ~0U) {
     std::string text = fmt::format("#define {}(M)", name);
@@ -131,7 +148,7 @@ std::string list_macro(std::string_view name, std::size_t count, unsigned bits =
 /// The calls of a pass's steps, and what they need.
 class StepCalls {
 public:
-    explicit StepCalls(const Pass& pass) {
+    explicit StepCalls(const Pass& pass) : table_count_(table_of_sample(pass) ? 1 : 0) {
         for (const PixelStep& step : pass.steps) {
             std::visit(*this, step.action);
             if (first_number_ == 0 && pass.has_second_source) {
@@ -149,9 +166,13 @@ public:
 
     void operator()(const Fill&) { calls_ += fmt::format(" M(fill_outside(run, numbers + {}))", first_number_); }
 
+    void operator()(const Cover& cover) {
+        calls_ += fmt::format(" M(cover(run, numbers + {}, {}))", first_number_, cover.weighs);
+    }
+
     void operator()(const Compute& step) {
         files_.insert(step.file);
-        const std::string table = step.table ? fmt::format(", frames->tables[{}]", table_count_++) : "";
+        const std::string table = step.table || step.inset ? fmt::format(", frames->tables[{}]", table_count_++) : "";
         calls_ += fmt::format(" M({}(run, numbers + {}{}))", step.function, first_number_, table);
     }
 
@@ -198,7 +219,7 @@ private:
     std::deque<std::string> names_;
     std::vector<algorithm::Function> operators_;
     std::size_t first_number_ = 0;
-    std::size_t table_count_ = 0;
+    std::size_t table_count_;
 };
 
 /// A Job too large to be an argument goes in a buffer, as a batch's do. There are never fewer slots than one frame
@@ -211,15 +232,21 @@ std::size_t slots_for(const Pass& pass, const Structure& structure, const StepCa
     const std::size_t own_bytes =
         round_up(job_bytes(pass, structure), 32) + pitch_bytes + planes * StepCalls::buffer_bytes;
     if (launch == Launch::one_frame && own_bytes <= room) return 0;
-    return std::clamp(room / StepCalls::buffer_bytes, planes + 1, tuning.slots + 1) - 1;
+    // The entries; for regions also those, their count, and four numbers.
+    const std::size_t others = launch == Launch::regions ? 4 : 1;
+    return std::clamp(room / StepCalls::buffer_bytes, planes + others, tuning.slots + others) - others;
 }
 
 Kernel kernel_for(const Device& device, const Pass& pass, const Structure& structure, const StepCalls& calls,
-                  std::size_t slots, Filters filters) {
-    Constants constants{{"BATCH", slots != 0}, {"STEP_COUNT", pass.steps.size()}, {"NUMBER_COUNT", number_count(pass)}};
+                  std::size_t slots, Launch launch, Filters filters) {
+    Constants constants{{"BATCH", slots != 0},
+                        {"REGIONS", launch == Launch::regions},
+                        {"STEP_COUNT", pass.steps.size()},
+                        {"NUMBER_COUNT", number_count(pass)}};
     add_surfaces(constants, pass.source.pixels, pass.target.pixels);
     add_layers(constants, structure);
     add_method(constants, pass, structure, filters);
+    if (pass.sample) add_sample(constants, pass);
 
     const algorithm::Preamble operators("Chain::map", {}, calls.operators());
     operators.check_support(device.info());
@@ -261,7 +288,9 @@ PassKernel emit_kernel(const Device& device, const Pass& pass, Tuning tuning, La
         const std::size_t slots = slots_for(pass, structure, calls, launch);
         // A batch's kernel needs more registers, which small groups share out better.
         if (slots != 0 && structure.filters_in_groups()) structure.lines = std::min<std::size_t>(structure.lines, 4);
-        const auto kernel = [&](Filters filters) { return kernel_for(device, pass, structure, calls, slots, filters); };
+        const auto kernel = [&](Filters filters) {
+            return kernel_for(device, pass, structure, calls, slots, launch, filters);
+        };
         const Kernel general = kernel(Filters::any_length);
         const Kernel usual = structure.filters_in_groups() ? kernel(Filters::short_ones) : general;
         if (structure.group_size(true) <= general.max_group_size() &&

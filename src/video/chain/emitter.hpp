@@ -9,7 +9,7 @@
 
 namespace rondo::video::fusion {
 
-enum class Launch : std::uint8_t { one_frame, batch };
+enum class Launch : std::uint8_t { one_frame, batch, regions };
 
 struct PassKernel {
     Kernel kernel;

@@ -6,6 +6,7 @@
 
 #include "core/rounding.hpp"
 #include "video/chain/axes.hpp"
+#include "video/chain/sampler.hpp"
 #include "video/chain/tiling.hpp"
 
 namespace rondo::video::fusion {
@@ -14,7 +15,8 @@ namespace {
 
 // The numbers of each kind of step are laid out as kernels/video/chain/steps.cl says.
 constexpr std::size_t fill_numbers = most_channels + 2 * 4;
-constexpr std::size_t operator_numbers = 2 + 2 * 6;
+constexpr std::size_t cover_numbers = 2 * most_channels;
+constexpr std::size_t position_numbers = 2 + 2 * 6;
 
 bool has_repeating_weights(const Structure& structure) {
     return structure.method == Method::runs || structure.method == Method::blur;
@@ -26,7 +28,9 @@ public:
         : pass_(pass), structure_(structure), fields_(fields) {
         std::vector<FilterJob> filters;
         filters.reserve(structure.layers.size());
-        for (const Layer& layer : structure.layers) filters.push_back(filter_job(pass, layer, fields));
+        for (const Layer& layer : structure.layers) {
+            if (!pass.sample) filters.push_back(filter_job(pass, layer, fields));
+        }
 
         JobHead head{.source_width = static_cast<std::int32_t>(pass.source.size[0]),
                      .source_height = static_cast<std::int32_t>(pass.source.size[1]),
@@ -43,6 +47,10 @@ public:
             append(filters[i]);
             if (structure.method == Method::runs) append(run_weights(pass, structure.layers[i]));
             if (structure.method == Method::blur) append(bell_weights(filters[i]));
+        }
+        if (pass.sample) {
+            for (const Layer& layer : structure.layers) append(sampled_layer_job(pass, layer, fields));
+            append(sampler_job(pass));
         }
         job_.bytes.resize(job_bytes(pass, structure) - sizeof(float) * number_count(pass));
         for (const PixelStep& step : pass.steps)
@@ -112,11 +120,19 @@ private:
         }
     }
 
-    void append_numbers(const Compute& compute, const PixelStep&) {
+    void append_numbers(const Cover& cover, const PixelStep&) {
+        for (const double value : cover.fill) append_floats(value);
+        for (const double value : cover.bars) append_floats(value);
+    }
+
+    void append_numbers(const Compute& compute, const PixelStep& step) {
+        if (compute.inset) append_positions(step);
         for (const float number : compute.numbers) append(number);
     }
 
-    void append_numbers(const Operator&, const PixelStep& step) {
+    void append_numbers(const Operator&, const PixelStep& step) { append_positions(step); }
+
+    void append_positions(const PixelStep& step) {
         append_floats(step.size[0], step.size[1]);
         for (const std::size_t grid : {0, 1}) {
             const auto at = [&](std::ptrdiff_t column, std::ptrdiff_t row) {
@@ -145,7 +161,8 @@ std::vector<Job> jobs_for(const Pass& pass, const Structure& structure, std::siz
     if (!is_interlaced(pass.source.fields)) {
         add({});
     } else if (pass.field_rule == FieldRule::first) {
-        add({std::nullopt, pass.source.fields == Fields::top_first ? 0 : 1});
+        const bool lacks_odd_rows = pass.sample && pass.source.size[1] <= pass.source.step(1, 1);
+        add({std::nullopt, pass.source.fields == Fields::top_first || lacks_odd_rows ? 0 : 1});
     } else {
         // The earlier field stays the earlier one, whichever rows it moves to.
         const std::size_t swap = pass.source.fields != pass.target.fields ? 1 : 0;
@@ -157,8 +174,10 @@ std::vector<Job> jobs_for(const Pass& pass, const Structure& structure, std::siz
 
 std::size_t number_count(const PixelStep& step) {
     if (const auto* map = std::get_if<Affine>(&step.action)) return most_channels + std::popcount(map->terms);
-    if (const auto* compute = std::get_if<Compute>(&step.action)) return compute->numbers.size();
-    return std::holds_alternative<Fill>(step.action) ? fill_numbers : operator_numbers;
+    if (const auto* compute = std::get_if<Compute>(&step.action))
+        return compute->numbers.size() + (compute->inset ? position_numbers : 0);
+    if (std::holds_alternative<Cover>(step.action)) return cover_numbers;
+    return std::holds_alternative<Fill>(step.action) ? fill_numbers : position_numbers;
 }
 
 std::size_t number_count(const Pass& pass) {
@@ -173,8 +192,10 @@ std::size_t filter_count(const Structure& structure) {
 
 std::size_t job_bytes(const Pass& pass, const Structure& structure) {
     const std::size_t filter_bytes =
-        sizeof(FilterJob) + (has_repeating_weights(structure) ? sizeof(RepeatingWeights) : 0);
-    return sizeof(JobHead) + filter_count(structure) * filter_bytes + number_count(pass) * sizeof(float);
+        pass.sample ? sizeof(SampledLayerJob)
+                    : sizeof(FilterJob) + (has_repeating_weights(structure) ? sizeof(RepeatingWeights) : 0);
+    return sizeof(JobHead) + filter_count(structure) * filter_bytes + (pass.sample ? sizeof(SamplerJob) : 0) +
+           number_count(pass) * sizeof(float);
 }
 
 }  // namespace rondo::video::fusion

@@ -61,6 +61,39 @@ struct GridJob {
     std::int32_t part_shift = 0;
 };
 
+/// In place of a FilterJob for Method::sample.
+struct SampledLayerJob {
+    struct Axis {
+        float first = 0;
+        float per_pitch = 0;
+        std::int32_t last = 0;
+    };
+
+    std::array<Axis, 2> axes;
+    std::int32_t first_row = 0;
+    std::int32_t unused = 0;
+};
+
+/// Follows those.
+struct SamplerJob {
+    struct Axis {
+        std::array<float, 2> steps{};
+        std::array<float, 2> sites{};
+        std::array<float, 2> middles{};
+        float size = 0;
+        float per_size = 0;
+        float centring = 0;
+        float offset = 0;
+        float shown_length = 0;
+    };
+
+    std::array<Axis, 2> axes;
+    std::array<float, 2> start{};
+    std::array<float, 2> length{};
+    std::array<float, 2> direction{};
+    std::array<float, 10> matrix{};
+};
+
 /// The start of a Job. Its filters and numbers follow.
 struct JobHead {
     std::array<GridJob, 2> grids;

@@ -5,9 +5,7 @@
 #include <boost/container/static_vector.hpp>
 #include <utility>
 
-#include "core/rounding.hpp"
-#include "library/small_transfers.hpp"
-#include "rondo/vec.hpp"
+#include "video/chain/pass_launcher.hpp"
 
 namespace rondo::video::fusion {
 
@@ -15,15 +13,11 @@ namespace {
 
 using SourcePlane = Plane<Buffer<const std::uint8_t>>;
 using TargetPlane = Plane<Buffer<std::uint8_t>>;
-using ScratchPlanes = boost::container::static_vector<TargetPlane, max_planes>;
-using Arguments = boost::container::small_vector<Argument, 16>;
-
-/// The most bytes of entries in one launch: those of 1,024 frames, unless their jobs are unusually large.
-constexpr std::size_t most_entry_bytes = std::size_t{1} << 20;
+using PlaneUses = boost::container::static_vector<PlaneUse, 2 * max_planes>;
 
 /// Every row starts on a boundary that suits any access.
 std::size_t scratch_pitch(const Surface& surface, std::size_t plane) {
-    return round_up(surface.samples(plane == 1 || plane == 2 ? 1 : 0, 0) * sizeof(float), 64);
+    return Inset::pitch(surface.samples(plane == 1 || plane == 2 ? 1 : 0, 0)) * sizeof(float);
 }
 
 std::size_t scratch_plane_bytes(const Surface& surface, std::size_t plane) {
@@ -37,183 +31,133 @@ std::size_t scratch_bytes(const Surface& surface) {
     return bytes;
 }
 
-/// Where one pass leaves the frames for the next: one lease of scratch memory, handed out in order.
+/// Where one pass leaves its pictures for the next: one lease of scratch memory. Frames take it in order, and with a
+/// `stride` they all share the regions' slots.
 class Intermediates {
 public:
     Intermediates() = default;
-    Intermediates(const Queue& queue, std::size_t bytes) : memory_(queue.scratch<std::uint8_t>(bytes)) {}
+    Intermediates(Buffer<std::uint8_t> memory, std::size_t stride) : memory_(std::move(memory)), stride_(stride) {}
 
-    ScratchPlanes next(const Surface& surface) {
-        ScratchPlanes planes;
+    void add_next(const Surface& surface, PlaneUses& planes) {
+        if (stride_ != 0) used_ = 0;
         for (std::size_t plane = 0; plane < surface.pixels.plane_count; ++plane) {
             const std::size_t bytes = scratch_plane_bytes(surface, plane);
-            planes.push_back({memory_.slice(std::exchange(used_, used_ + bytes), bytes),
-                              static_cast<std::ptrdiff_t>(scratch_pitch(surface, plane))});
+            planes.push_back({detail::device_span(memory_.slice(std::exchange(used_, used_ + bytes), bytes)),
+                              static_cast<std::ptrdiff_t>(scratch_pitch(surface, plane)), stride_});
         }
-        return planes;
     }
 
     /// The same memory, from its start.
-    Intermediates rewound() const {
-        Intermediates again = *this;
-        again.used_ = 0;
-        return again;
-    }
+    Intermediates rewound() const { return {memory_, stride_}; }
 
 private:
     Buffer<std::uint8_t> memory_;
+    std::size_t stride_ = 0;
     std::size_t used_ = 0;
-};
-
-template <class Planes>
-Vec<std::uint64_t, 4> pitches_of(const Planes& planes) {
-    Vec<std::uint64_t, 4> pitches{};
-    for (std::size_t i = 0; i < planes.size(); ++i) pitches[i] = static_cast<std::uint64_t>(planes[i].pitch);
-    return pitches;
-}
-
-/// A plane of an entry: see kernels/video/chain/chain.cl.
-struct Place {
-    std::int64_t offset;
-    std::uint64_t pitch;
-    std::int64_t slot;
-};
-
-/// Launches one pass's kernel for any number of frames. A kernel with slots gathers them, until it has no parameter
-/// left for another allocation.
-class PassLauncher {
-public:
-    PassLauncher(const Queue& queue, const PassPlan& pass, Parameters parameters)
-        : queue_(queue), pass_(pass), parameters_(parameters.subspan(pass.first_parameter, pass.parameter_count)) {}
-
-    /// `pass` has the same kernel and tables as the first.
-    template <class Sources, class Targets>
-    void add(const PassPlan& pass, const Sources& sources, const Targets& targets) {
-        for (std::size_t i = 0; i < pass.jobs.size(); ++i) {
-            if (pass.compiled.slots != 0) {
-                add_entry(pass.jobs[i], sources, targets);
-                continue;
-            }
-            Arguments arguments;
-            arguments.push_back(pass.job_arguments[i]);
-            arguments.emplace_back(pitches_of(sources));
-            arguments.emplace_back(pitches_of(targets));
-            for (const auto& plane : sources) arguments.emplace_back(plane.bytes);
-            for (const auto& plane : targets) arguments.emplace_back(plane.bytes);
-            launch(arguments, pass.jobs[i].needs, 1);
-        }
-    }
-
-    /// Queues the entries gathered so far.
-    void flush() {
-        if (count_ == 0) return;
-        // Room for the most at once, so that the lease does not grow with the batch.
-        const Buffer<std::byte> entries = queue_.scratch(most_entry_bytes).slice(0, entries_.size());
-        library::upload_copy(queue_, entries_, entries);
-        Arguments arguments;
-        arguments.reserve(1 + pass_.compiled.slots + pass_.tables.size() + parameters_.size());
-        arguments.emplace_back(entries);
-        for (const Buffer<std::byte>& slot : slots_) arguments.emplace_back(slot);
-        arguments.resize(1 + pass_.compiled.slots, nullptr);
-        launch(arguments, std::exchange(needs_, {}), std::exchange(count_, 0));
-        slots_.clear();
-        entries_.clear();
-    }
-
-private:
-    template <class Sources, class Targets>
-    void add_entry(const Job& job, const Sources& sources, const Targets& targets) {
-        const std::size_t slots_before = slots_.size();
-        boost::container::static_vector<Place, 2 * max_planes> places;
-        for (const auto& plane : sources) places.push_back(place_of(detail::device_span(plane.bytes), plane.pitch));
-        for (const auto& plane : targets) places.push_back(place_of(detail::device_span(plane.bytes), plane.pitch));
-        const auto place_bytes = std::as_bytes(std::span(places.data(), places.size()));
-        if (slots_.size() > pass_.compiled.slots ||
-            entries_.size() + place_bytes.size() + job.bytes.size() > most_entry_bytes) {
-            slots_.resize(slots_before);
-            flush();
-            return add_entry(job, sources, targets);
-        }
-        entries_.insert(entries_.end(), place_bytes.begin(), place_bytes.end());
-        entries_.insert(entries_.end(), job.bytes.begin(), job.bytes.end());
-        ++count_;
-        needs_ = {std::max(needs_.tiles_across, job.needs.tiles_across),
-                  std::max(needs_.tiles_down, job.needs.tiles_down),
-                  needs_.has_long_filters || job.needs.has_long_filters};
-    }
-
-    /// A slot holds the start of an allocation, and serves all of it.
-    Place place_of(const detail::DeviceSpan& span, std::ptrdiff_t pitch) {
-        const auto is_same = [&](const Buffer<std::byte>& slot) {
-            return detail::device_span(slot).memory == span.memory;
-        };
-        const std::ptrdiff_t slot = std::find_if(slots_.begin(), slots_.end(), is_same) - slots_.begin();
-        if (slot == std::ssize(slots_)) {
-            slots_.push_back(detail::buffer_over<std::byte>({span.memory, 0, span.offset + span.bytes(), 1}));
-        }
-        return {static_cast<std::int64_t>(span.offset), static_cast<std::uint64_t>(pitch), slot};
-    }
-
-    void launch(Arguments& arguments, const LaunchNeeds& needs, std::size_t pictures) const {
-        arguments.insert(arguments.end(), pass_.tables.begin(), pass_.tables.end());
-        for (const detail::OpParameter& parameter : parameters_) arguments.push_back(parameter.value);
-        const std::size_t group = pass_.compiled.structure.group_size(needs.has_long_filters);
-        queue_.launch(needs.has_long_filters ? pass_.compiled.kernel_for_long_filters : pass_.compiled.kernel,
-                      Range(needs.tiles_across * group, needs.tiles_down, pictures).in_groups_of(group, 1, 1),
-                      std::span<const Argument>(arguments.data(), arguments.size()));
-    }
-
-    const Queue& queue_;
-    const PassPlan& pass_;
-    Parameters parameters_;
-
-    std::vector<std::byte> entries_;
-    std::size_t count_ = 0;
-    std::vector<Buffer<std::byte>> slots_;
-    LaunchNeeds needs_;
 };
 
 /// A frame to run, which borrows its parts.
 struct FrameWork {
     const Plan* plan;
+    std::size_t index;
     std::span<const SourcePlane> sources;
     std::span<const TargetPlane> targets;
 };
 
+using FrameWorks = boost::container::small_vector<FrameWork, 16>;
+
+/// The slots that the passes for regions make, and the bytes from one to the next in the output.
+struct SlotWork {
+    Slots slots;
+    std::size_t stride;
+};
+
+std::size_t widest_slot(std::span<const FrameWork> frames, std::size_t pass) {
+    std::size_t bytes = 0;
+    for (const FrameWork& frame : frames) bytes = std::max(bytes, scratch_bytes(frame.plan->passes[pass].target));
+    return bytes;
+}
+
+Intermediates lease_results(const Queue& queue, std::span<const FrameWork> frames, std::size_t pass,
+                            const Slots* slots) {
+    if (slots != nullptr) {
+        const std::size_t stride = widest_slot(frames, pass);
+        return {queue.scratch<std::uint8_t>(stride * slots->count), stride};
+    }
+    std::size_t bytes = 0;
+    for (const FrameWork& frame : frames) bytes += scratch_bytes(frame.plan->passes[pass].target);
+    return {queue.scratch<std::uint8_t>(bytes), 0};
+}
+
+void launch_passes(const Queue& queue, Parameters parameters, std::span<const FrameWork> frames,
+                   const SlotWork* slot_work = nullptr);
+
+/// A pass's tables, with its insets made.
+std::vector<Argument> tables_with_insets(const Queue& queue, const PassPlan& pass) {
+    std::vector<Argument> tables = pass.tables;
+    for (const InsetPlan& inset : pass.insets) {
+        const Surface& surface = inset.plan->passes.back().target;
+        const Buffer<std::uint8_t> memory = queue.scratch<std::uint8_t>(scratch_bytes(surface));
+        const std::size_t bytes = scratch_plane_bytes(surface, 0);
+        std::array<TargetPlane, most_channels> planes;
+        for (std::size_t i = 0; i < planes.size(); ++i)
+            planes[i] = {memory.slice(i * bytes, bytes), static_cast<std::ptrdiff_t>(scratch_pitch(surface, 0))};
+        const FrameWork work{inset.plan.get(), 0, inset.frame.planes(), planes};
+        launch_passes(queue, {}, {&work, 1});
+        tables[inset.table] = memory.as<float>();
+    }
+    return tables;
+}
+
 /// The frames have the same kernels.
-void launch_passes(const Queue& queue, Parameters parameters, std::span<const FrameWork> frames) {
+void launch_passes(const Queue& queue, Parameters parameters, std::span<const FrameWork> frames,
+                   const SlotWork* slot_work) {
     const std::vector<PassPlan>& passes = frames.front().plan->passes;
     Intermediates earlier;
     for (std::size_t i = 0; i < passes.size(); ++i) {
         const bool is_last = i + 1 == passes.size();
-        Intermediates results;
-        if (!is_last) {
-            std::size_t bytes = 0;
-            for (const FrameWork& frame : frames) bytes += scratch_bytes(frame.plan->passes[i].target);
-            results = {queue, bytes};
-        }
+        const Slots* const slots = slot_work != nullptr && passes[i].is_for_regions ? &slot_work->slots : nullptr;
+        Intermediates results = is_last ? Intermediates() : lease_results(queue, frames, i, slots);
+        const std::vector<Argument> made =
+            passes[i].insets.empty() ? std::vector<Argument>() : tables_with_insets(queue, passes[i]);
 
-        PassLauncher launcher(queue, passes[i], parameters);
+        PassLauncher launcher(queue, passes[i], made.empty() ? passes[i].tables : made, parameters, slots);
         for (const FrameWork& frame : frames) {
-            const PassPlan& pass = frame.plan->passes[i];
-            const ScratchPlanes made = is_last ? ScratchPlanes() : results.next(pass.target);
-            const std::span<const TargetPlane> targets = is_last ? frame.targets : std::span(made.data(), made.size());
+            PlaneUses planes;
             if (i == 0) {
-                launcher.add(pass, frame.sources, targets);
+                for (const SourcePlane& plane : frame.sources)
+                    planes.push_back({detail::device_span(plane.bytes), plane.pitch});
             } else {
-                launcher.add(pass, earlier.next(frame.plan->passes[i - 1].target), targets);
+                earlier.add_next(frame.plan->passes[i - 1].target, planes);
             }
+            if (is_last) {
+                for (const TargetPlane& plane : frame.targets) {
+                    PlaneUse& use = planes.emplace_back(PlaneUse{detail::device_span(plane.bytes), plane.pitch});
+                    if (slots == nullptr) continue;
+                    use.stride = slot_work->stride;
+                    use.bytes.offset += slots->first * use.stride;
+                }
+            } else {
+                results.add_next(frame.plan->passes[i].target, planes);
+            }
+            launcher.add(frame.plan->passes[i], frame.index, {planes.data(), planes.size()});
         }
         launcher.flush();
         earlier = results.rewound();
     }
 }
 
+/// For the pictures between two passes. Two leases are held at once, and on CUDA the largest allocation is all the
+/// memory.
+std::size_t scratch_room(const Queue& queue) {
+    const DeviceInfo& info = queue.device().info();
+    return std::min(info.max_allocation, info.total_memory / 4);
+}
+
 /// How many of the first frames can wait between passes together; at least one.
-std::size_t frames_that_fit(const DeviceInfo& info, std::span<const FrameWork> frames) {
-    // Two leases are held at once, and on CUDA the largest allocation is all the memory.
-    const std::size_t room = std::min(info.max_allocation, info.total_memory / 4);
-    for (std::size_t pass = 0; pass + 1 < frames.front().plan->passes.size(); ++pass) {
+std::size_t frames_that_fit(std::size_t room, std::span<const FrameWork> frames) {
+    const std::vector<PassPlan>& passes = frames.front().plan->passes;
+    for (std::size_t pass = 0; pass + 1 < passes.size() && !passes[pass].is_for_regions; ++pass) {
         std::size_t bytes = 0;
         for (std::size_t i = 0; i < frames.size(); ++i) {
             bytes += scratch_bytes(frames[i].plan->passes[pass].target);
@@ -223,31 +167,66 @@ std::size_t frames_that_fit(const DeviceInfo& info, std::span<const FrameWork> f
     return frames.size();
 }
 
-bool have_same_kernels(const Plan& a, const Plan& b) {
-    const auto kernel_of = [](const PassPlan& pass) { return &pass.compiled.kernel.signature(); };
-    return &a == &b || std::ranges::equal(a.passes, b.passes, {}, kernel_of, kernel_of);
+/// The same for regions.
+std::size_t slots_that_fit(std::size_t room, std::span<const FrameWork> frames) {
+    const std::vector<PassPlan>& passes = frames.front().plan->passes;
+    std::size_t count = Slots::most;
+    for (std::size_t pass = 0; pass + 1 < passes.size(); ++pass) {
+        if (passes[pass].is_for_regions)
+            count = std::min(count, room / std::max<std::size_t>(widest_slot(frames, pass), 1));
+    }
+    return std::max<std::size_t>(count, 1);
+}
+
+bool share_launches(const PassPlan& a, const PassPlan& b) {
+    const auto colour_of = [](const InsetPlan& inset) { return inset.plan->output; };
+    return &a.compiled.kernel.signature() == &b.compiled.kernel.signature() &&
+           std::ranges::equal(a.insets, b.insets, {}, colour_of, colour_of);
+}
+
+/// Calls `launch` with frames that share their launches, in rising order, until all that make something have had it.
+template <class Launcher>
+void for_each_group(const Queue& queue, std::span<const BatchFrame> frames, const Launcher& launch) {
+    FrameWorks list;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const BatchFrame& frame = frames[i];
+        if (!frame.plan->output.empty())
+            list.push_back({frame.plan.get(), i, frame.input.planes(), frame.output.planes()});
+    }
+    for (std::span<FrameWork> left(list.data(), list.size()); !left.empty();) {
+        const Plan& first = *left.front().plan;
+        const auto others = std::ranges::partition(left, [&](const FrameWork& frame) {
+            return frame.plan == &first || std::ranges::equal(first.passes, frame.plan->passes, share_launches);
+        });
+        const std::span<FrameWork> alike = left.first(left.size() - others.size());
+        std::ranges::sort(alike, {}, &FrameWork::index);
+        const std::size_t count = frames_that_fit(scratch_room(queue), alike);
+        launch(alike.first(count));
+        left = left.subspan(count);
+    }
 }
 
 }  // namespace
 
 void launch_frame(const Queue& queue, Parameters parameters, const Plan& plan, const ConstDeviceFrame& input,
                   const DeviceFrame& output) {
-    const FrameWork work{&plan, input.planes(), output.planes()};
+    const FrameWork work{&plan, 0, input.planes(), output.planes()};
     launch_passes(queue, parameters, {&work, 1});
 }
 
 void launch_batch(const Queue& queue, Parameters parameters, std::span<const BatchFrame> frames) {
-    boost::container::small_vector<FrameWork, 16> list;
-    for (const BatchFrame& frame : frames)
-        list.push_back({frame.plan.get(), frame.input.planes(), frame.output.planes()});
-    for (std::span<FrameWork> left(list.data(), list.size()); !left.empty();) {
-        const Plan& first = *left.front().plan;
-        const auto others =
-            std::ranges::partition(left, [&](const FrameWork& frame) { return have_same_kernels(first, *frame.plan); });
-        const std::size_t count = frames_that_fit(queue.device().info(), left.first(left.size() - others.size()));
-        launch_passes(queue, parameters, left.first(count));
-        left = left.subspan(count);
-    }
+    for_each_group(queue, frames, [&](std::span<const FrameWork> group) { launch_passes(queue, parameters, group); });
+}
+
+void launch_regions(const Queue& queue, Parameters parameters, std::span<const BatchFrame> frames,
+                    const RegionList& regions, std::size_t slot_bytes) {
+    for_each_group(queue, frames, [&](std::span<const FrameWork> group) {
+        const std::size_t most = slots_that_fit(scratch_room(queue), group);
+        for (std::size_t first = 0; first < regions.size(); first += most) {
+            const SlotWork work{{regions, first, std::min(most, regions.size() - first), frames.size()}, slot_bytes};
+            launch_passes(queue, parameters, group, &work);
+        }
+    });
 }
 
 }  // namespace rondo::video::fusion

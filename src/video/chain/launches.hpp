@@ -19,7 +19,10 @@ struct BatchFrame {
     DeviceFrame output;
 };
 
-/// No output is empty. Frames that need the same kernels share their launches.
+/// Frames that need the same kernels share their launches.
 void launch_batch(const Queue& queue, Parameters parameters, std::span<const BatchFrame> frames);
+/// Every frame's output is the first slot, and the others follow `slot_bytes` apart. It is not empty.
+void launch_regions(const Queue& queue, Parameters parameters, std::span<const BatchFrame> frames,
+                    const RegionList& regions, std::size_t slot_bytes);
 
 }  // namespace rondo::video::fusion

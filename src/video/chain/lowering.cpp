@@ -6,6 +6,7 @@
 #include "core/refuse.hpp"
 #include "video/chain/colour_models.hpp"
 #include "video/chain/stage.hpp"
+#include "video/light/light.hpp"
 
 namespace rondo::video::fusion {
 
@@ -38,19 +39,54 @@ Lowering::Lowering(Stages stages, const FrameFormat& input, Size size)
     if (last != nullptr) final_pixels_ = *last->pixels();
     const auto end_of_light = std::ranges::find_if(stages, [](const auto& stage) { return stage->ends_light(); });
     const detail::ChainStage* const last_in_light = last_to_set_pixels({stages.begin(), end_of_light});
+    for (const auto& stage : stages) region_options_ = stage->region_options().value_or(region_options_);
     for (const auto& stage : stages) {
+        stage_ = stage.get();
         sets_final_pixels_ = stage.get() == last;
         decides_light_ = sets_final_pixels_ || stage.get() == last_in_light;
         stage->lower(*this);
         has_light_ = has_light_ && !stage->ends_light();
+    }
+    if (is_region()) {
+        detail::refuse("Chain: regions have any size, and it gives them no fixed one; add a resize or a letterbox");
     }
     if (!pixel_info(format.pixels).has_integers()) clip();
 }
 
 void Lowering::add(Step step) {
     const FrameFormat before = std::exchange(format, format_after(step, format));
+    if (is_region()) return add_to_region(std::move(step), before);
     if (!before.empty()) mapping_ = mapping_after(step, before, mapping_);
     steps_.push_back({std::move(step), before});
+}
+
+void Lowering::add_to_region(Step step, const FrameFormat& before) {
+    if (std::holds_alternative<Mirror>(step) || std::holds_alternative<Transpose>(step) ||
+        std::holds_alternative<Weave>(step)) {
+        mapping_ = mapping_after(step, before, mapping_);
+        return;
+    }
+    const auto fill = [&] {
+        return normalised_fill_ ? *normalised_fill_
+                                : sdr_colour_in(before, region_options_.fill.value_or(std::array<float, 3>{}));
+    };
+    const auto* compute = std::get_if<Compute>(&step);
+    if (auto* sample = std::get_if<Sample>(&step)) {
+        sample->region_moves = mapping_;
+        sample->reads_around = region_options_.reads_around;
+        if (region_options_.fill || !sample->fill) sample->fill = fill();
+        size_ = Size::real;
+    } else if (const auto* map = std::get_if<Affine>(&step)) {
+        if (!has_light_ || stage_->ends_light()) normalised_fill_ = (*map)(fill());
+    } else if (compute == nullptr || compute->inset) {
+        detail::refuse("Chain: {} comes before the regions have a fixed size; put a resize or a letterbox first",
+                       stage_->kind().info.name);
+    }
+    FrameFormat unmoved = before;
+    unmoved.width = input_.width;
+    unmoved.height = input_.height;
+    unmoved.fields = input_.fields;
+    steps_.push_back({std::move(step), unmoved});
 }
 
 void Lowering::clip() {

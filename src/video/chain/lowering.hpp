@@ -32,8 +32,9 @@ struct Turns {
 /// The picture part of the way through a chain. Its values are decoded: see `Chain::map`.
 class Lowering {
 public:
-    /// With a `sketch`, the input's size is made up, so stages refuse no size: the steps serve to compile kernels.
-    enum class Size : bool { real, sketch };
+    /// With a `sketch`, the input's size is made up, so stages refuse no size: the steps serve to compile kernels. With
+    /// `region`, the picture is a part of the input, whose size only the device knows.
+    enum class Size : std::uint8_t { real, sketch, region };
 
     /// Lowers every stage. @throws InvalidArgument or Unsupported if one cannot take the picture.
     Lowering(Stages stages, const FrameFormat& input, Size size = Size::real);
@@ -41,7 +42,10 @@ public:
     const FrameFormat& input() const { return input_; }
     const std::vector<LoweredStep>& steps() const { return steps_; }
     const Mapping& mapping() const { return mapping_; }
-    bool has_real_size() const { return size_ == Size::real; }
+    bool has_real_size() const { return size_ != Size::sketch; }
+    /// Whether the picture is a region that no Sample has given a size yet. Until then, steps on pixels work on the
+    /// whole input, moves are put off, and other steps are refused.
+    bool is_region() const { return size_ == Size::region; }
 
     /// Adds a step, and does to `format` what `format_after` says.
     void add(Step step);
@@ -68,11 +72,17 @@ public:
     Filter chroma_filter;
 
 private:
+    void add_to_region(Step step, const FrameFormat& before);
+
     FrameFormat input_;
     Size size_;
     std::vector<LoweredStep> steps_;
     Mapping mapping_;
     PixelFormat final_pixels_;
+    RegionOptions region_options_;
+    /// Their fill, once the values no longer stand for light.
+    std::optional<Values> normalised_fill_;
+    const detail::ChainStage* stage_ = nullptr;
     bool decides_light_ = false;
     bool sets_final_pixels_ = false;
     bool has_light_ = true;

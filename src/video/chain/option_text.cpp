@@ -49,6 +49,17 @@ std::array<float, 3> GivenValue::triple() const {
     return values;
 }
 
+Homography GivenValue::matrix() const {
+    const std::vector<std::string_view> parts = parts_of(word_.text, "/");
+    Homography values{0, 0, 0, 0, 0, 0, 0, 0, 1};
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const auto value = number_in<double>(parts[i]);
+        if (!value || (parts.size() != 6 && parts.size() != 9)) refuse("six or nine numbers, such as 1/0/20/0/1/10");
+        values[i] = *value;
+    }
+    return values;
+}
+
 bool GivenValue::flag() const {
     constexpr std::array<std::string_view, 8> names{"false", "true", "no", "yes", "off", "on", "0", "1"};
     return choice(names, {}) % 2 == 1;
@@ -75,6 +86,10 @@ GivenValue GivenOptions::operator[](std::string_view option) const {
 
 std::string text_of(const std::array<float, 3>& triple) {
     return fmt::to_string(fmt::join(triple, "/"));
+}
+
+std::string text_of(const Homography& matrix) {
+    return fmt::to_string(fmt::join(matrix, "/"));
 }
 
 std::string size_text(std::size_t width, std::size_t height) {

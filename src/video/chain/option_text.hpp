@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "rondo/video/chain_mapping.hpp"
 #include "rondo/video/stage_info.hpp"
 #include "video/names.hpp"
 
@@ -71,6 +72,8 @@ public:
     std::array<std::size_t, 2> size() const;
     /// "0.5/0.4/0.3", or one number for all three.
     std::array<float, 3> triple() const;
+    /// "1/0/0/0/1/0/0/0/1", or the first six alone.
+    Homography matrix() const;
     bool flag() const;
 
     template <class Enum>
@@ -117,12 +120,14 @@ std::string text_of(const Value& value) {
     }
 }
 
+std::string text_of(const std::array<float, 3>& triple);
+std::string text_of(const Homography& matrix);
+
 template <class Value>
 std::string text_of(const std::optional<Value>& value) {
     return value ? text_of(*value) : std::string(automatic);
 }
 
-std::string text_of(const std::array<float, 3>& triple);
 std::string size_text(std::size_t width, std::size_t height);
 
 }  // namespace rondo::video::fusion

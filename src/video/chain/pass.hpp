@@ -49,8 +49,15 @@ struct Fill {
     Values colour;
 };
 
+/// Blends in the fill where a Sample has found less than the whole of its filter, and lays a RegionFit's bars.
+struct Cover {
+    Values fill;
+    Values bars;
+    bool weighs = false;  ///< By the picture's alpha.
+};
+
 struct PixelStep {
-    std::variant<Affine, Fill, Compute, Operator> action;
+    std::variant<Affine, Fill, Cover, Compute, Operator> action;
     /// The picture's size at this step, and where it lies in the target.
     std::array<std::size_t, 2> size{};
     Mapping mapping{};
@@ -75,6 +82,11 @@ struct Pass {
     Fields filtered_fields{};
     std::array<bool, 2> is_mirrored{};
 
+    /// In place of both, this may sample the `filtered` pixels. `mapping` then starts at its result.
+    std::optional<Sample> sample{};
+    bool sample_swaps_axes = false;  ///< Whether its input is the source transposed.
+    double sample_aspect = 1;        ///< The width of its input's pixels over their height.
+
     /// Whether the filters weigh colour by alpha, and the value of opaque in the source.
     bool weighs = false;
     double opaque = 1;
@@ -86,6 +98,9 @@ struct Pass {
     /// Whether no step changes what the samples mean, so that the target is coded as the source is.
     bool keeps_coding = false;
 };
+
+/// The map of its Sample, if that is on the device. It is the kernel's first table.
+std::optional<Buffer<const float>> table_of_sample(const Pass& pass);
 
 /// The pixels that a rectangle touches once it is mapped.
 Box mapped(const Box& box, const Mapping& mapping);

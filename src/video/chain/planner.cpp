@@ -28,11 +28,11 @@ PixelInfo float_planes(std::size_t components) {
 /// Takes the steps in turn into one open pass.
 ///
 /// Moves commute with everything, and affine maps with filters, so a pass takes any number of those. Its sampling is
-/// settled by a Resample, or by a step that needs all of a pixel's components in one place. A filter after that would
-/// work the same results out again for every tap, so it starts the next pass.
+/// settled by a Resample or a Sample, or by a step that needs all of a pixel's components in one place. A filter after
+/// that would work the same results out again for every tap, so it starts the next pass.
 class Planner {
 public:
-    explicit Planner(const Lowering& lowered) : chroma_filter_(lowered.chroma_filter) {
+    Planner(const Lowering& lowered, Result result) : chroma_filter_(lowered.chroma_filter) {
         const FrameFormat& input = lowered.input();
         const Affine decode = decoding(pixel_info(picture_pixels(input.pixels)), input.colour);
         open({pixel_info(input.pixels), {input.width, input.height}, input.colour.siting, input.fields}, decode);
@@ -41,10 +41,15 @@ public:
         for (const auto& [step, before] : lowered.steps()) {
             picture_ = before;
             std::visit(*this, step);
+            if (std::holds_alternative<Sample>(step)) continue;
             pass_.mapping = mapping_after(step, before, pass_.mapping);
             for (PixelStep& earlier : pass_.steps) earlier.mapping = mapping_after(step, before, earlier.mapping);
         }
         picture_ = lowered.format;
+        if (result == Result::floats) {
+            close(float_planes(most_channels));
+            return;
+        }
         (*this)(encoding(pixel_info(picture_.pixels), picture_.colour));
         const auto is_affine = [](const LoweredStep& step) { return std::holds_alternative<Affine>(step.step); };
         pass_.keeps_coding =
@@ -81,6 +86,22 @@ public:
         if (resample.fields == FieldRule::first && is_interlaced(woven_)) pass_.source.fields = woven_;
     }
 
+    void operator()(const Sample& sample) {
+        start_filter();
+        if (sample.region_moves) pass_.mapping = *sample.region_moves;
+        settle();
+        pass_.sample = sample;
+        pass_.sample_swaps_axes = std::exchange(pass_.mapping, {}).swaps_axes;
+        pass_.sample_aspect = picture_.pixel_aspect.ratio();
+        pass_.field_rule = FieldRule::first;
+        if (is_interlaced(woven_)) pass_.source.fields = woven_;
+
+        const auto* fit = std::get_if<RegionFit>(&sample.map);
+        const Values fill = sample.fill.value_or(Values{});
+        pass_.steps.push_back(
+            {Cover{fill, fit != nullptr ? fit->bars.value_or(fill) : fill, pixel_info(picture_.pixels).has_alpha()}});
+    }
+
     void operator()(const Smooth& smooth) {
         start_filter();
         pass_.smooth = smooth;
@@ -94,8 +115,13 @@ public:
     }
 
     void operator()(const Affine& map) {
+        auto* const cover = std::get_if<Cover>(&pass_.steps.back().action);
         if (auto* last = std::get_if<Affine>(&pass_.steps.back().action)) {
             *last = last->then(map);
+        } else if (cover != nullptr && !cover->weighs) {
+            // A plain blend commutes with it, and follows the first Affine.
+            *cover = {map(cover->fill), map(cover->bars)};
+            pass_.steps.front().action = std::get<Affine>(pass_.steps.front().action).then(map);
         } else {
             pass_.steps.push_back({map});
         }
@@ -197,6 +223,13 @@ private:
 
 }  // namespace
 
+std::optional<Buffer<const float>> table_of_sample(const Pass& pass) {
+    if (!pass.sample) return std::nullopt;
+    if (const auto* matrices = std::get_if<Matrices>(&pass.sample->map)) return matrices->entries;
+    if (const auto* coordinates = std::get_if<Coordinates>(&pass.sample->map)) return coordinates->pairs;
+    return std::nullopt;
+}
+
 Box mapped(const Box& box, const Mapping& mapping) {
     const auto corner = [&](std::ptrdiff_t Span::* side) {
         return mapping.to_output({static_cast<double>(box[0].*side), static_cast<double>(box[1].*side)});
@@ -211,8 +244,8 @@ Box mapped(const Box& box, const Mapping& mapping) {
     return {between(first.x, end.x), between(first.y, end.y)};
 }
 
-std::vector<Pass> plan_passes(const Lowering& lowered) {
-    return Planner(lowered).passes();
+std::vector<Pass> plan_passes(const Lowering& lowered, Result result) {
+    return Planner(lowered, result).passes();
 }
 
 }  // namespace rondo::video::fusion

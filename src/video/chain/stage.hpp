@@ -46,6 +46,9 @@ public:
     virtual std::optional<video::PixelFormat> pixels() const { return std::nullopt; }
     /// Whether its results no longer stand for light.
     virtual bool ends_light() const { return false; }
+    virtual std::optional<video::RegionOptions> region_options() const { return std::nullopt; }
+    /// Whether only the device knows where it puts each pixel.
+    virtual bool maps_on_device() const { return false; }
     /// Those that `Chain::with` may change, with their first values.
     virtual video::fusion::Parameters parameters() const { return {}; }
 };

@@ -17,7 +17,9 @@ std::shared_ptr<const ChainState::Plan> ChainState::plan(const Device& device, c
     }
     lock.unlock();
 
-    auto made = std::make_shared<const Plan>(make_plan(device, {stages_, input}, tuning_for(device), launch));
+    using Size = video::fusion::Lowering::Size;
+    const video::fusion::Lowering lowered(stages_, input, launch == Launch::regions ? Size::region : Size::real);
+    auto made = std::make_shared<const Plan>(make_plan(device, lowered, tuning_for(device), launch));
     lock.lock();
     plans_.push_front({input, launch, device, made});
     if (plans_.size() > max_plans) dropped.splice(dropped.end(), plans_, std::prev(plans_.end()));

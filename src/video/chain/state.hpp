@@ -35,6 +35,9 @@ public:
     /// The steps for such frames.
     video::fusion::Lowering sketch(video::PixelFormat pixels) const;
 
+    /// These stages, and then those that make their result for `input` into `output`.
+    std::shared_ptr<ChainState> fitted(const video::FrameFormat& input, const video::FrameFormat& output);
+
     /// Makes a chain that has not yet run take another class of device's tuning.
     void force_tuning(const Tuning& tuning) { forced_tuning_ = tuning; }
 
@@ -46,6 +49,12 @@ private:
         std::shared_ptr<const Plan> plan;
     };
 
+    struct KeptFit {
+        video::FrameFormat input;
+        video::FrameFormat output;
+        std::shared_ptr<ChainState> state;
+    };
+
     Tuning tuning_for(const Device& device) const { return forced_tuning_.value_or(Tuning::of(device.info())); }
 
     std::vector<std::shared_ptr<const ChainStage>> stages_;
@@ -53,6 +62,7 @@ private:
 
     std::mutex mutex_;
     std::list<KeptPlan> plans_;  ///< The last used comes first.
+    std::list<KeptFit> fits_;    ///< The newest comes first.
 };
 
 }  // namespace rondo::detail

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "video/chain/homography.hpp"
 #include "video/presentation.hpp"
 
 namespace rondo::video::fusion {
@@ -42,6 +43,10 @@ FrameFormat format_after(const Step& step, FrameFormat format) {
         format.width = resample->width;
         format.height = resample->height;
         if (resample->fields == FieldRule::first && is_interlaced(format.fields)) format.fields = Fields::progressive;
+    } else if (const auto* sample = std::get_if<Sample>(&step)) {
+        format.width = sample->width;
+        format.height = sample->height;
+        if (is_interlaced(format.fields)) format.fields = Fields::progressive;
     }
     return format;
 }
@@ -55,9 +60,15 @@ Mapping mapping_after(const Step& step, const FrameFormat& format, Mapping mappi
         return scaled_and_moved(mapping, {1, -1}, {0, static_cast<double>(format.height)});
     }
     if (std::holds_alternative<Transpose>(step)) {
-        return {{mapping.scale.y, mapping.scale.x}, {mapping.offset.y, mapping.offset.x}, !mapping.swaps_axes};
+        return {{mapping.scale.y, mapping.scale.x},
+                {mapping.offset.y, mapping.offset.x},
+                !mapping.swaps_axes,
+                mapping.warp};
     }
     if (const auto* resample = std::get_if<Resample>(&step)) return scaled_and_moved(mapping, resample->scale, {});
+    const auto* sample = std::get_if<Sample>(&step);
+    if (const auto* matrix = sample != nullptr ? std::get_if<Homography>(&sample->map) : nullptr)
+        return {.offset = {}, .warp = composed(mapping.matrix(), *matrix)};
     return mapping;
 }
 

@@ -14,6 +14,7 @@ constexpr unsigned alpha_component = 1U << alpha_channel;
 Terms terms_of(const PixelStep& step) {
     if (const auto* map = std::get_if<Affine>(&step.action)) return map->terms;
     if (const auto* compute = std::get_if<Compute>(&step.action)) return compute->terms;
+    if (const auto* cover = std::get_if<Cover>(&step.action)) return cover->weighs ? own_and_alpha_terms : own_terms;
     return std::holds_alternative<Fill>(step.action) ? own_terms : all_terms;
 }
 
@@ -22,7 +23,9 @@ unsigned components_for(const Pass& pass, std::size_t grid) {
     unsigned needed = (1U << pass.target.channels()) - 1;
     if (pass.target.pixels.chroma_shift_x > 0) needed &= grid == 0 ? ~chroma_components : chroma_components;
     for (const PixelStep& step : std::views::reverse(pass.steps)) needed = inputs_for(terms_of(step), needed);
-    return needed & ((1U << pass.source.channels()) - 1);
+    needed &= (1U << pass.source.channels()) - 1;
+    // A Sample learns from a layer how much of the picture it has found.
+    return needed == 0 && pass.sample ? 1 : needed;
 }
 
 /// The pixels that a grid's sample covers along one of the source's axes.
@@ -37,7 +40,8 @@ Layer layer_for(const Pass& pass, std::size_t grid, std::size_t index) {
     layer.is_smoothed = pass.smooth && index < 2;
     for (const std::size_t axis : {0, 1}) {
         const bool is_one_grid = pass.source.step(layer.kind(), axis) == 1 && grid_step(pass, grid, axis) == 1;
-        layer.takes_one_tap[axis] = pass.filter.shape == Shape::nearest || (is_one_grid && !pass.scales);
+        layer.takes_one_tap[axis] = pass.sample ? pass.sample->filter.shape == Shape::nearest
+                                                : pass.filter.shape == Shape::nearest || (is_one_grid && !pass.scales);
     }
     const bool mixes = layer.is_smoothed || !layer.takes_one_tap[0] || !layer.takes_one_tap[1];
     layer.is_weighed = pass.weighs && mixes && (layer.components & ~alpha_component) != 0;
@@ -63,6 +67,7 @@ bool takes_two_taps(const Pass& pass, const Layer& layer, std::size_t axis) {
 }
 
 Method method_for(const Pass& pass, const std::vector<Layer>& layers, const Tuning& tuning) {
+    if (pass.sample) return Method::sample;
     if (pass.smooth || pass.has_second_source) return is_short_blur(pass) ? Method::blur : Method::filter;
 
     const bool has_chroma = pass.source.pixels.chroma_shift_x + pass.target.pixels.chroma_shift_x > 0;
@@ -106,6 +111,13 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
         const std::size_t items_across = pass.mapping.swaps_axes ? 4 : tuning.lanes;
         tile_width = items_across * run_length;
         tile_height = tuning.group_size() / items_across;
+    } else if (method == Method::sample) {
+        const SampleTiles& tiles = std::holds_alternative<RegionFit>(pass.sample->map) ? tuning.fit : tuning.warp;
+        lines = std::min(lines, tiles.lines);
+        run_length = std::max<std::size_t>(tiles.run_length,
+                                           std::min<std::size_t>(tiles.run_bytes / pass.target.pixels.sample_bytes, 8));
+        tile_width = tiles.runs_across * run_length;
+        tile_height = tiles.height;
     } else if (tuning.lanes > 1) {
         if (pass.target.pixels.sample_bytes == 4 && !pass.mapping.swaps_axes) run_length = 4;
         // With one layer a tile is wide even in half the room, and a smaller group has fewer work-items that wait at

@@ -12,8 +12,8 @@ namespace rondo::video::fusion {
 
 inline constexpr std::size_t most_layers = 4;
 
-/// See the files of these names. `filter` can do anything, and the others are quicker.
-enum class Method : std::uint8_t { runs, blur, gather, filter };
+/// See the files of these names. `filter` can do anything but a Sample, and the first three are quicker.
+enum class Method : std::uint8_t { runs, blur, gather, filter, sample };
 
 /// What one grid takes from one layer of the source.
 struct Layer {

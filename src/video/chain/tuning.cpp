@@ -6,6 +6,9 @@ namespace rondo::video::fusion {
 
 namespace {
 
+constexpr SampleTiles gpu_fit{.lines = 4, .run_length = 2, .run_bytes = 4, .runs_across = 16, .height = 64};
+constexpr SampleTiles gpu_warp{.lines = 4, .run_length = 2, .run_bytes = 4, .runs_across = 16, .height = 32};
+
 constexpr Tuning nvidia_gpu{.lanes = 32,
                             .lines = 8,
                             .run_tile_width = 256,
@@ -13,6 +16,8 @@ constexpr Tuning nvidia_gpu{.lanes = 32,
                             .filtered_columns = 640,
                             .bytes_in_flight = {64, 128},
                             .busy_groups = 2,
+                            .fit = gpu_fit,
+                            .warp = gpu_warp,
                             .slots = 128,
                             .argument_bytes = 4096};
 
@@ -23,7 +28,9 @@ constexpr Tuning other_gpu{.lanes = 32,
                            .run_tile_height = 8,
                            .filtered_columns = 192,
                            .bytes_in_flight = {64, 128},
-                           .busy_groups = 2};
+                           .busy_groups = 2,
+                           .fit = gpu_fit,
+                           .warp = gpu_warp};
 
 /// Long rows, which the processor fetches ahead. The room for filters is that of 32 KiB of local memory.
 constexpr Tuning lone_item{.run_tile_width = 4096,

@@ -9,6 +9,16 @@
 
 namespace rondo::video::fusion {
 
+/// For sample.cl.
+struct SampleTiles {
+    std::size_t lines = 1;
+    /// A run has this many samples, or as many as fill `run_bytes`.
+    std::size_t run_length = 8;
+    std::size_t run_bytes = 0;
+    std::size_t runs_across = 32;  ///< In a group, at most its lanes.
+    std::size_t height = 16;
+};
+
 struct Tuning {
     /// A group has `lanes * lines` work-items. A lone one moves vectors at any address; others move aligned words.
     std::size_t lanes = 1;
@@ -27,6 +37,9 @@ struct Tuning {
     std::array<std::size_t, 2> bytes_in_flight{};
     /// Tiles are made smaller while there are fewer for each compute unit.
     std::size_t busy_groups = 0;
+
+    SampleTiles fit{};
+    SampleTiles warp{};
 
     /// The allocations that one launch of a batch can take, and the most bytes of a kernel's arguments.
     std::size_t slots = 48;

@@ -79,6 +79,16 @@ void change_light(Lowering& picture, const Light& from, const Light& to, bool is
     if (to.transfer != Transfer::linear) picture.add(curve_step("light_to_signal", signal_curve(to.transfer)));
 }
 
+ConvertOptions conversion_to(const Colour& from, const Colour& to) {
+    const auto is_plain = [](const Light& light) {
+        return !light.is_hdr() && !light.is_wide() && light.transfer != Transfer::linear;
+    };
+    const Light light(to);
+    if (is_plain(Light(from)) && is_plain(light)) return {to.matrix, to.range, to.siting};
+    return {to.matrix,       to.range,       to.siting,
+            light.primaries, light.transfer, light.is_hdr() ? static_cast<float>(light.peak_nits) : 0};
+}
+
 Values sdr_colour_in(const FrameFormat& format, const std::array<float, 3>& rgb) {
     Values colour{rgb[0], rgb[1], rgb[2], 1};
     if (const Light light(format.colour); light.is_hdr() || light.is_wide() || light.transfer == Transfer::linear) {

@@ -32,6 +32,9 @@ ColourMatrix matrix_for(Primaries primaries);
 /// colours outside its gamut lose saturation, and light above its peak is tone-mapped.
 void change_light(Lowering& picture, const Light& from, const Light& to, bool is_unbounded);
 
+/// What makes a picture of one colour fit into one of another. Between SDR pictures it leaves the light alone.
+ConvertOptions conversion_to(const Colour& from, const Colour& to);
+
 /// The values of an opaque SDR colour in a picture of `format`.
 Values sdr_colour_in(const FrameFormat& format, const std::array<float, 3>& rgb);
 

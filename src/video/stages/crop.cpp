@@ -26,11 +26,18 @@ struct CropStage : StageOf<Rectangle, crop_kind> {
 
     void lower(Lowering& picture) const override {
         const auto [x, y, width, height] = options;
-        const std::size_t across = picture.has_real_size() ? picture.format.width : max_frame_side;
-        const std::size_t down = picture.has_real_size() ? picture.format.height : max_frame_side;
+        const bool has_size = picture.has_real_size() && !picture.is_region();
+        const std::size_t across = has_size ? picture.format.width : max_frame_side;
+        const std::size_t down = has_size ? picture.format.height : max_frame_side;
         if (x > across || width > across - x || y > down || height > down - y) {
             detail::refuse("Chain: a crop of {}x{} at ({}, {}) does not fit the picture, which is {}x{} at that stage",
                            width, height, x, y, across, down);
+        }
+        if (picture.is_region()) {
+            picture.check_has_pixels("crop");
+            const Point offset{-static_cast<double>(x), -static_cast<double>(y)};
+            return picture.add(
+                Sample{width, height, RegionFit{RegionFit::Kind::as_it_is, {}, offset}, Filter::two_taps()});
         }
         picture.add(Window{static_cast<std::ptrdiff_t>(x), static_cast<std::ptrdiff_t>(y), width, height});
     }

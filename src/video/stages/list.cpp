@@ -1,4 +1,5 @@
-// Every stage. Each has a file of this folder, which defines its StageKind and its member of Chain.
+// Every stage that has a text form. Each has a file of this folder, which defines its StageKind and its member of
+// Chain.
 
 #include "video/chain/stage.hpp"
 
@@ -11,6 +12,7 @@
     M(turn)                 \
     M(flip_horizontally)    \
     M(flip_vertically)      \
+    M(warp)                 \
     M(convert)              \
     M(normalise)            \
     M(blur)                 \
@@ -19,7 +21,8 @@
     M(adjust)               \
     M(lut)                  \
     M(map)                  \
-    M(chroma_filter)
+    M(chroma_filter)        \
+    M(regions)
 
 #define RONDO_DECLARE_STAGE(name) extern const StageKind name##_kind;
 #define RONDO_LIST_STAGE(name) &name##_kind,

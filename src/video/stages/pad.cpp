@@ -38,6 +38,14 @@ struct PadStage : StageOf<Padding, pad_kind> {
     void lower(Lowering& picture) const override {
         const FrameFormat& format = picture.format;
         if (options.width != 0 && options.height != 0) picture.check_has_pixels("pad");
+        if (picture.is_region()) {
+            const RegionFit fit{
+                RegionFit::Kind::as_it_is,
+                {options.x ? 0 : 0.5, options.y ? 0 : 0.5},
+                {static_cast<double>(options.x.value_or(0)), static_cast<double>(options.y.value_or(0))},
+                sdr_colour_in(format, options.fill)};
+            return picture.add(Sample{options.width, options.height, fit, Filter::two_taps(), {}, fit.bars});
+        }
         const std::size_t spare_width = options.width - std::min(format.width, options.width);
         const std::size_t spare_height = options.height - std::min(format.height, options.height);
         const std::size_t x = options.x.value_or(spare_width / 2);

@@ -80,6 +80,10 @@ struct Scaling {
                 height != 0 ? height : rounded(static_cast<double>(width) * down / across), filtering};
     }
 
+    void fit_region(Lowering& picture, const RegionFit& fit) const {
+        picture.add(Sample{width, height, fit, Filter::of(filtering), {}, fit.bars});
+    }
+
     void lower(Lowering& picture, FieldRule fields) const {
         const Point scale{static_cast<double>(width) / static_cast<double>(picture.format.width),
                           static_cast<double>(height) / static_cast<double>(picture.format.height)};
@@ -96,6 +100,13 @@ struct ResizeStage : StageOf<Scaling, resize_kind> {
         picture.check_has_pixels("resize");
         const FrameFormat before = picture.format;
         if (before.empty()) return;
+        if (picture.is_region()) {
+            if (options.width == 0 || options.height == 0) {
+                detail::refuse("Chain: a resize that keeps the shape gives regions no fixed size; use a letterbox");
+            }
+            picture.format.pixel_aspect = {};
+            return options.fit_region(picture, {});
+        }
         const Scaling scaling = options.in_shape_of(before);
         if (picture.has_real_size()) check_size("Chain: a resize that keeps the shape", scaling.width, scaling.height);
 
@@ -129,8 +140,23 @@ struct LetterboxStage : StageOf<Letterboxing, letterbox_kind> {
         const std::size_t width = options.width;
         const std::size_t height = options.height;
         if (width != 0 && height != 0) picture.check_has_pixels("resize");
-        if (width == 0 || height == 0 || picture.format.empty()) return picture.add(Window{0, 0, width, height});
+        if (picture.is_region()) {
+            const double centring = options.centred ? 0.5 : 0;
+            options.fit_region(
+                picture,
+                {RegionFit::Kind::in_shape, {centring, centring}, {}, sdr_colour_in(picture.format, options.fill)});
+        } else if (width == 0 || height == 0 || picture.format.empty()) {
+            return picture.add(Window{0, 0, width, height});
+        } else {
+            fit_frame(picture);
+        }
+        if (picture.format.pixel_aspect.is_specified()) picture.format.pixel_aspect = {1, 1};
+    }
 
+private:
+    void fit_frame(Lowering& picture) const {
+        const std::size_t width = options.width;
+        const std::size_t height = options.height;
         Scaling inner = Scaling{width, 0, options.filtering}.in_shape_of(picture.format);
         const Scaling tall = Scaling{0, height, options.filtering}.in_shape_of(picture.format);
         if (inner.height > height || (inner.height == height && tall.width < width)) inner = tall;
@@ -140,7 +166,6 @@ struct LetterboxStage : StageOf<Letterboxing, letterbox_kind> {
         };
         picture.add(Window{-bar(width - inner.width), -bar(height - inner.height), width, height,
                            sdr_colour_in(picture.format, options.fill)});
-        if (picture.format.pixel_aspect.is_specified()) picture.format.pixel_aspect = {1, 1};
     }
 };
 

@@ -1,6 +1,8 @@
 // Functions made of sums, products and `fma` alone, which round alike on every device. Division, `exp2` and `pow` do
 // not.
 
+#include "video/inlining.cl"
+
 // 2^23: the floats from here on are the integers, in their low bits. Adding it is quicker than a conversion.
 #define WHOLE_NUMBERS 8388608.0f
 
@@ -44,6 +46,13 @@ INLINE float8 reciprocal(float8 values) {
     return guess;
 }
 
+// Of normal, positive values; within two units in the last place.
+INLINE float8 square_root(float8 values) {
+    float8 guess = as_float8(0x5F375A86u - (as_uint8(values) >> 1));
+    UNROLLED for (int i = 0; i < 3; ++i) guess = fma(0.5f * guess, fma(-values * guess, guess, (float8)(1.0f)), guess);
+    return values * guess;
+}
+
 // Exponents beyond 100 either way count as that.
 INLINE float8 power_of_two(float8 exponents) {
     const float8 x = at_most(at_least(exponents, (float8)(-100.0f)), (float8)(100.0f));
@@ -67,4 +76,11 @@ INLINE float8 binary_logarithm(float8 values) {
     sum = fma(sum, rest, (float8)(-0.721375869f));
     sum = fma(sum, rest, (float8)(1.44269973f));
     return fma(sum, rest, convert_float8(exponent));
+}
+
+// Whether any lane of a comparison is true. PoCL's `any` takes them one by one.
+INLINE bool any_lane(int8 lanes) {
+    const int4 four = lanes.lo | lanes.hi;
+    const int2 two = four.lo | four.hi;
+    return (two.x | two.y) < 0;
 }
