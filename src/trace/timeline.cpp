@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <iterator>
 #include <new>
 
@@ -51,12 +53,18 @@ double microseconds(Clock::duration time) {
     return std::chrono::duration<double, std::micro>(time).count();
 }
 
+bool means_off(std::string_view setting) {
+    const std::locale& plain = std::locale::classic();
+    const std::string word = boost::to_lower_copy(boost::trim_copy(std::string(setting), plain), plain);
+    return word.empty() || word == "0" || word == "off" || word == "no" || word == "false";
+}
+
 }  // namespace
 
 void start_from_environment() {
     [[maybe_unused]] static const bool started = [] {
         const std::string_view path = detail::environment("RONDO_TRACE");
-        if (!path.empty()) current_timeline = new Timeline{TraceFile(path)};
+        if (!means_off(path)) current_timeline = new Timeline{TraceFile(path)};
         return true;
     }();
 }

@@ -1,13 +1,9 @@
 #include "trace/trace_file.hpp"
 
-#define BOOST_BIND_GLOBAL_PLACEHOLDERS  // or Boost 1.74 warns of its own use of them
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <boost/locale/encoding_utf.hpp>
-#include <boost/property_tree/json_parser.hpp>
 #include <cerrno>
 #include <system_error>
 
@@ -28,9 +24,17 @@ constexpr std::size_t bytes_per_write = std::size_t{32} << 10;
 }
 
 int open_to_write(const std::filesystem::path& path) {
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+    const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
     if (descriptor < 0) refuse_path(path, descriptor);
     return descriptor;
+}
+
+/// Refuses to overwrite what is neither empty nor an earlier trace.
+void check_replaceable(const std::filesystem::path& path, int descriptor) {
+    std::string start(trace_opening.size(), '\0');
+    if (pread(descriptor, start.data(), start.size(), 0) <= 0 || start == trace_opening) return;
+    close(descriptor);
+    detail::refuse("RONDO_TRACE: {} exists and is not a trace; name another file, or unset it", path.string());
 }
 
 bool write_at(int descriptor, std::size_t offset, std::string_view text) {
@@ -45,6 +49,7 @@ TraceFile::TraceFile(std::filesystem::path path) : descriptor_(open_to_write(pat
         path.replace_extension(fmt::format(".{}{}", getpid(), path.extension().string()));
         descriptor_ = open_to_write(path);
     }
+    check_replaceable(path, descriptor_);
     if (ftruncate(descriptor_, 0) != 0 || !write_waiting()) refuse_path(path, descriptor_);
 }
 
@@ -73,11 +78,6 @@ bool TraceFile::write_waiting() {
         write_at(descriptor_, written_, trace_closing);
     }
     return !is_full_;
-}
-
-std::string json_string(std::string_view text) {
-    const auto valid = boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
-    return '"' + boost::property_tree::json_parser::create_escapes(valid) + '"';
 }
 
 }  // namespace rondo::trace

@@ -6,14 +6,18 @@
 #include <string>
 #include <string_view>
 
+#include "files/json_string.hpp"
+
 namespace rondo::trace {
+
+using files::json_string;
 
 /// A file in Chrome's trace event format. It is whole JSON after every write, so it outlasts a crash.
 class TraceFile {
 public:
     /// While another process writes `path`, this one's id goes before the extension.
     ///
-    /// @throws InvalidArgument if the file cannot be written.
+    /// @throws InvalidArgument if the file cannot be written, or holds something else than a trace.
     explicit TraceFile(std::filesystem::path path);
     TraceFile(const TraceFile&) = delete;
     TraceFile& operator=(const TraceFile&) = delete;
@@ -32,8 +36,5 @@ private:
     bool has_events_ = false;
     bool is_full_ = false;
 };
-
-/// Any bytes as a JSON string, with its quotes. Those that are not UTF-8 are left out.
-std::string json_string(std::string_view text);
 
 }  // namespace rondo::trace

@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_SUITE(core)
 RONDO_DEVICE_TEST(trace_shows_each_queue_and_the_host) {
     const Probe probe(device);
     const std::string path = "my trace (é).json";
-    probe.write(path, std::string(1 << 20, 'x'));
+    probe.write(path, "{\"traceEvents\":[" + std::string(1 << 20, 'x'));
     BOOST_TEST(probe.printed(fmt::format("RONDO_TRACE={} rondo_probe stream", shell_word(path))) == "");
     const auto read = [&](const std::string& expression) { return from_trace(probe, path, expression); };
 
@@ -55,7 +55,22 @@ RONDO_DEVICE_TEST(trace_that_cannot_be_written_is_refused) {
     const Probe probe(device);
     const std::string printed = probe.printed("RONDO_TRACE=missing/trace.json rondo_probe list-and-open");
     BOOST_TEST(occurrences(printed, "RONDO_TRACE: cannot write missing/trace.json: No such file") == 1U, printed);
-    BOOST_TEST(probe.printed("mkdir here; cd here; RONDO_TRACE= rondo_probe answer; ls -A") == "42 1\n");
+}
+
+RONDO_DEVICE_TEST(trace_is_off_for_words_that_say_so) {
+    const Probe probe(device);
+    BOOST_TEST(probe.printed("mkdir here; cd here; for word in '' 0 off ' OFF'; do "
+                             "RONDO_TRACE=$word rondo_probe answer; done; ls -A") == "42 1\n42 1\n42 1\n42 1\n");
+}
+
+RONDO_DEVICE_TEST(trace_replaces_only_a_trace) {
+    const Probe probe(device);
+    probe.write("in.mp4", "precious");
+    const std::string printed = probe.printed("RONDO_TRACE=in.mp4 rondo_probe list-and-open");
+    BOOST_TEST(occurrences(printed, "in.mp4 exists and is not a trace") == 1U, printed);
+    BOOST_TEST(probe.read("in.mp4") == "precious");
+    BOOST_TEST(probe.printed("touch t.json; export RONDO_TRACE=t.json; rondo_probe answer; rondo_probe answer") ==
+               "42 1\n42 1\n");
 }
 
 RONDO_DEVICE_TEST(trace_of_another_process_is_left_whole) {
