@@ -4,7 +4,7 @@ list(FILTER kernel_files EXCLUDE REGEX "/ring_buffer/[^/]*$")
 add_library(rondo_example_support STATIC support/example.cpp)
 rondo_embed(rondo_example_support NAMESPACE example BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})
 rondo_set_warnings(rondo_example_support)
-target_include_directories(rondo_example_support PUBLIC support)
+target_include_directories(rondo_example_support PUBLIC support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(rondo_example_support PUBLIC rondo::rondo fmt::fmt)
 
 # rondo_add_example(<name> <back end>...): builds <name>/main.cpp, and makes it a test on each back end.

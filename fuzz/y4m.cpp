@@ -33,7 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         while (reader.read(frame)) {
             if (reader.frames_read() * frame.size() > size) std::abort();
         }
-        reader.check_ending();
+        if (reader.fault().empty() && reader.read(frame)) std::abort();
     } catch (const std::runtime_error&) {
         // A refusal is a right answer. Any other exception is a finding.
     }

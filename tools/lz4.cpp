@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "commands.hpp"
+#include "files/process.hpp"
 #include "lz4_files.hpp"
 #include "rondo/error.hpp"
 
@@ -62,7 +63,7 @@ void convert_file(const Lz4Request& request) {
     InputFile input(request.input);
     OutputFile output(request.output, input);
     if (!request.decompresses && output.is_terminal()) {
-        throw FileError("compressed data is not written to a terminal; name a file, or use a pipe");
+        throw FaultyFile("compressed data is not written to a terminal; name a file, or use a pipe");
     }
     const Device device = Device::open();
 
@@ -87,13 +88,13 @@ void convert_file(const Lz4Request& request) {
             lz4::compress_stream(device, {read, input.size()}, write);
         }
     } catch (const CorruptData& error) {
-        throw FileError(fmt::format("{}: {}", input.name(), error.what()));
+        throw FaultyFile(fmt::format("{}: {}", input.name(), error.what()));
     } catch (const Unsupported& error) {
-        throw FileError(fmt::format("{}: {}", input.name(), error.what()));
+        throw FaultyFile(fmt::format("{}: {}", input.name(), error.what()));
     } catch (const InvalidArgument&) {
         const std::optional<std::uint64_t> stated = request.decompresses ? std::nullopt : input.size();
         if (!stated || (has_ended ? bytes_read == *stated : bytes_read <= *stated)) throw;
-        throw FileError(fmt::format("{} changed its size while it was read; try again, or use a pipe", input.name()));
+        throw FaultyFile(fmt::format("{} changed its size while it was read; try again, or use a pipe", input.name()));
     }
     output.commit();
     progress.finish();
@@ -102,10 +103,11 @@ void convert_file(const Lz4Request& request) {
 }  // namespace
 
 ExitStatus run_lz4(const Lz4Request& request) {
+    files::end_at_signals(files::ReplacementFile::remove_all);
     try {
         convert_file(request);
         return success;
-    } catch (const FileError& error) {
+    } catch (const FaultyFile& error) {
         fmt::print(stderr, "rondo: {}\n", error.what());
         return faulty_file;
     }

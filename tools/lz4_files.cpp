@@ -3,21 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 
 namespace rondo::tool {
 namespace {
-
-std::atomic<const char*> unfinished_file = nullptr;
-
-void remove_unfinished_file(int signal) {
-    if (const char* path = unfinished_file.load()) unlink(path);
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
 
 std::string name_of_file(const std::string& path, const char* standard_name) {
     return path == "-" ? standard_name : fmt::format("'{}'", path);
@@ -29,7 +19,7 @@ InputFile::InputFile(const std::string& path)
     : name_(name_of_file(path, "standard input")),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), std::fclose) {
     if (!file_ || fstat(fileno(file_.get()), &status_) != 0) {
-        throw FileError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
+        throw FaultyFile(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
     }
     // The files of /proc and /sys have a small size that is not theirs. Compression finds that of a short file itself.
     constexpr off_t least_believed = 1 << 20;
@@ -39,21 +29,16 @@ InputFile::InputFile(const std::string& path)
 
 std::size_t InputFile::read(std::span<std::uint8_t> into) {
     const std::size_t count = std::fread(into.data(), 1, into.size(), file_.get());
-    if (std::ferror(file_.get()) != 0) throw FileError(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
+    if (std::ferror(file_.get()) != 0) throw FaultyFile(fmt::format("cannot read {}: {}", name_, std::strerror(errno)));
     return count;
 }
 
 OutputFile::OutputFile(const std::string& path, const InputFile& input) : name_(name_of_file(path, "standard output")) {
-    // A closed pipe, or a limit on the size of files, is a write error like any other.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-
     struct stat status{};
-
     const bool exists = (path == "-" ? fstat(STDOUT_FILENO, &status) : stat(path.c_str(), &status)) == 0;
     check(exists || (errno == ENOENT && !path.empty()));
     if (exists && S_ISREG(status.st_mode) && files::is_same_file(status, input.status())) {
-        throw FileError(fmt::format("{} is the input too; name another output", name_));
+        throw FaultyFile(fmt::format("{} is the input too; name another output", name_));
     }
 
     if (exists && files::is_standard_output(status)) {
@@ -67,17 +52,13 @@ OutputFile::OutputFile(const std::string& path, const InputFile& input) : name_(
 }
 
 void OutputFile::open_replacement(const std::string& path, const InputFile& input) {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-        if (std::signal(signal, remove_unfinished_file) == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
     // A new file is no more open to others than its input.
     const mode_t input_mode = S_ISREG(input.status().st_mode) ? input.status().st_mode | S_IWUSR : 0666;
     try {
         replacement_.emplace(path, input_mode & 0666);
     } catch (const std::system_error& error) {
-        throw FileError(fmt::format("cannot write {}: {}", name_, error.code().message()));
+        throw FaultyFile(fmt::format("cannot write {}: {}", name_, error.code().message()));
     }
-    unfinished_file = strdup(replacement_->path().c_str());  // a signal may come at any time until the exit
     file_.reset(fdopen(dup(replacement_->descriptor()), "wb"));
     check(file_ != nullptr);
 }
@@ -91,7 +72,7 @@ void OutputFile::commit() {
     try {
         if (replacement_) replacement_->commit();
     } catch (const std::system_error& error) {
-        throw FileError(fmt::format("cannot write {}: {}", name_, error.code().message()));
+        throw FaultyFile(fmt::format("cannot write {}: {}", name_, error.code().message()));
     }
 }
 
@@ -100,7 +81,7 @@ bool OutputFile::is_terminal() const {
 }
 
 void OutputFile::check(bool succeeded) const {
-    if (!succeeded) throw FileError(fmt::format("cannot write {}: {}", name_, std::strerror(errno)));
+    if (!succeeded) throw FaultyFile(fmt::format("cannot write {}: {}", name_, std::strerror(errno)));
 }
 
 }  // namespace rondo::tool

@@ -18,7 +18,7 @@
 namespace rondo::tool {
 
 /// Names the file and the cause.
-class FileError : public std::runtime_error {
+class FaultyFile : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
@@ -43,8 +43,8 @@ private:
     std::optional<std::uint64_t> size_;
 };
 
-/// A regular file is written under another name, and takes its place at `commit`. Until then a failure, or a signal
-/// that ends the program, removes it. A pipe or a device is written directly. A program has one.
+/// A regular file is written under another name, and takes its place at `commit`. Until then a failure removes it.
+/// A pipe or a device is written directly.
 class OutputFile {
 public:
     OutputFile(const std::string& path, const InputFile& input);

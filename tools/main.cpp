@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "commands.hpp"
+#include "files/process.hpp"
 
 namespace rondo::tool {
 namespace {
@@ -58,7 +59,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
-        return rondo::tool::run(argc, argv);
+        return rondo::files::status_after_printing("rondo", rondo::tool::run(argc, argv));
     } catch (const std::exception& error) {
         std::fprintf(stderr, "rondo: %s\n", error.what());
         return rondo::tool::cannot_run;

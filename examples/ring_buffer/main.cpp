@@ -4,14 +4,15 @@
 
 #include <CLI/CLI.hpp>
 #include <chrono>
-#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
 #include <rondo/rondo.hpp>
+#include <stdexcept>
 #include <string>
 
 #include "embedded_files.hpp"
+#include "files/process.hpp"
 #include "y4m.hpp"
 
 namespace {
@@ -44,8 +45,9 @@ void average_frames(const std::string& input_path, const std::string& output_pat
         results.submit();
     }
     while (!results.empty()) output.write(results.pop().span());
-    output.close();
-    input.check_ending();
+    const std::string fault = input.fault();
+    const std::string place = output.finish(/*is_complete=*/fault.empty());
+    if (!fault.empty()) throw std::runtime_error(fault + ", in " + place);
 
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
     fmt::print(stderr, "{} frames of {}x{}, {:.1f} frames/s, on {} ({})\n", input.frames_read(), input.header().width,
@@ -67,10 +69,10 @@ int main(int argc, char** argv) try {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
+        return rondo::files::status_after_printing("ring_buffer", app.exit(error) == 0 ? 0 : 2);
     }
 
-    std::signal(SIGPIPE, SIG_IGN);  // A closed pipe is a write error like any other.
+    rondo::files::end_at_signals(rondo::files::ReplacementFile::remove_all);
     average_frames(input, output, depth);
     return 0;
 } catch (const std::exception& error) {

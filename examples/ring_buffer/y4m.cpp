@@ -21,6 +21,10 @@ std::string input_name(const std::string& path) {
     return path == "-" ? "standard input" : path;
 }
 
+std::string output_name(const std::string& path) {
+    return path == "-" ? "standard output" : path;
+}
+
 /// Whether `line` is `word`, with or without parameters.
 bool starts_with_word(std::string_view line, std::string_view word) {
     return line.substr(0, line.find_first_of(" \r\n")) == word;
@@ -76,10 +80,6 @@ void check_read(std::FILE* file) {
     if (std::ferror(file) != 0) throw std::runtime_error(std::generic_category().message(errno));
 }
 
-File open_file(const std::string& path, const char* mode, std::FILE* standard) {
-    return {path == "-" ? standard : std::fopen(path.c_str(), mode), std::fclose};
-}
-
 }  // namespace
 
 Header parse_header(const std::string& line) {
@@ -105,7 +105,8 @@ Header parse_header(const std::string& line) {
     return header;
 }
 
-Reader::Reader(const std::string& path) : path_(path), file_(open_file(path, "rb", stdin)) {
+Reader::Reader(const std::string& path)
+    : path_(path), file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), std::fclose) {
     try {
         if (!file_) throw std::runtime_error(std::generic_category().message(errno));
         const std::string line = read_line();
@@ -126,10 +127,10 @@ bool Reader::read(std::span<std::uint8_t> frame) {
     return !ended_;
 }
 
-void Reader::check_ending() const {
-    if (fault_.empty()) return;
-    throw std::runtime_error(fmt::format("cannot read frame {} of {}: {}. Whole frames kept: {}", frames_read_ + 1,
-                                         input_name(path_), fault_, frames_read_));
+std::string Reader::fault() const {
+    if (fault_.empty()) return {};
+    return fmt::format("cannot read frame {} of {}: {}. Whole frames kept: {}", frames_read_ + 1, input_name(path_),
+                       fault_, frames_read_);
 }
 
 bool Reader::reads(const std::string& path) const {
@@ -172,10 +173,25 @@ Writer::Writer(const std::string& path, const Reader& input) : path_(path), file
     if (input.reads(path == "-" ? "/dev/stdout" : path)) {
         throw std::runtime_error(fmt::format("cannot write {}: it is the same file as the input; name another", path));
     }
-    file_ = open_file(path, "wb", stdout);
+    open();
     check(file_ != nullptr);
     const std::string line = input.header().line + '\n';
     check(std::fwrite(line.data(), line.size(), 1, file_.get()) == 1);
+}
+
+void Writer::open() try {
+    struct stat status{};
+    const bool exists = stat(path_.c_str(), &status) == 0;
+    if (path_ == "-" || (exists && rondo::files::is_standard_output(status))) {
+        file_.reset(fdopen(dup(STDOUT_FILENO), "wb"));
+    } else if (exists && !S_ISREG(status.st_mode)) {
+        file_.reset(std::fopen(path_.c_str(), "wb"));
+    } else {
+        replacement_.emplace(path_, 0666);
+        file_.reset(fdopen(dup(replacement_->descriptor()), "wb"));
+    }
+} catch (const std::system_error& error) {
+    fail(error.code());
 }
 
 void Writer::write(std::span<const std::uint8_t> frame) {
@@ -184,15 +200,24 @@ void Writer::write(std::span<const std::uint8_t> frame) {
     check(std::fflush(file_.get()) == 0);
 }
 
-void Writer::close() {
+std::string Writer::finish(bool is_complete) {
+    // Some file systems report an error only here.
     check(std::fclose(file_.release()) == 0);
+    try {
+        if (replacement_ && !is_complete) return replacement_->rescue();
+        if (replacement_) replacement_->commit();
+    } catch (const std::system_error& error) {
+        fail(error.code());
+    }
+    return output_name(path_);
 }
 
 void Writer::check(bool succeeded) const {
-    if (succeeded) return;
-    const int cause = errno;
-    throw std::system_error(cause, std::generic_category(),
-                            "cannot write " + (path_ == "-" ? "standard output" : path_));
+    if (!succeeded) fail({errno, std::generic_category()});
+}
+
+void Writer::fail(std::error_code cause) const {
+    throw std::system_error(cause, "cannot write " + output_name(path_));
 }
 
 }  // namespace y4m

@@ -7,8 +7,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+
+#include "files/replacement_file.hpp"
 
 namespace y4m {
 
@@ -33,10 +36,10 @@ public:
     explicit Reader(const std::string& path);
 
     /// Fills `frame`, of `header().frame_size` bytes. The parameters of its FRAME line are passed over. False where no
-    /// whole frame follows, so that the caller can deal with the frames so far before it calls `check_ending`.
+    /// whole frame follows, so that the caller can deal with the frames so far before it asks for the `fault`.
     bool read(std::span<std::uint8_t> frame);
-    /// Throws if it was not a clean end that stopped `read`.
-    void check_ending() const;
+    /// Why it was not a clean end that stopped `read`; empty if it was.
+    std::string fault() const;
 
     const Header& header() const { return header_; }
     std::size_t frames_read() const { return frames_read_; }
@@ -55,19 +58,23 @@ private:
     std::string fault_;
 };
 
+/// A regular file is written under a hidden name, and takes its own at the end.
 class Writer {
 public:
     /// Starts a video under the header of `input`, and refuses to overwrite that.
     Writer(const std::string& path, const Reader& input);
 
     void write(std::span<const std::uint8_t> frame);
-    /// Some file systems report an error only here.
-    void close();
+    /// Returns where the video is: one that is not complete goes beside a file that the path has already.
+    std::string finish(bool is_complete);
 
 private:
+    void open();
     void check(bool succeeded) const;
+    [[noreturn]] void fail(std::error_code cause) const;
 
     std::string path_;
+    std::optional<rondo::files::ReplacementFile> replacement_;
     File file_;
 };
 

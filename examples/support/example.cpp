@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "embedded_files.hpp"
+#include "files/process.hpp"
 
 namespace example {
 namespace {
@@ -31,7 +32,7 @@ int run(void (*body)(const rondo::Device&)) {
         const rondo::Device device = open_or_skip();
         fmt::print("on {} ({})\n", device.info().name, to_string(device.info().backend));
         body(device);
-        return 0;
+        return rondo::files::status_after_printing("failed", 0);
     } catch (const Skipped& reason) {
         fmt::print("skipped: {}\n", reason.what());
         return skipped_status;

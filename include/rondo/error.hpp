@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 #include "rondo/export.hpp"
 
@@ -13,7 +15,7 @@ public:
 };
 
 /// The call was refused, and changed nothing.
-class RONDO_API InvalidArgument : public Error {
+class RONDO_API InvalidArgument : public virtual Error {
 public:
     using Error::Error;
 };
@@ -40,6 +42,18 @@ public:
 class RONDO_API CorruptData : public Error {
 public:
     using Error::Error;
+};
+
+/// A video file or stream cannot be opened, read or written. One that cannot be opened is an InvalidArgument too.
+class RONDO_API FileError : public virtual Error {
+public:
+    FileError(const std::string& message, std::error_code code) : Error(message), code_(code) {}
+
+    /// The system's cause, such as `std::errc::timed_out`; `std::errc::io_error` where it has none.
+    std::error_code code() const { return code_; }
+
+private:
+    std::error_code code_;
 };
 
 /// The driver or the device failed.

@@ -1,6 +1,6 @@
 #pragma once
 
-// For the command and the FFmpeg adapter, which each compile it.
+// For the programs and the FFmpeg adapter, which each compile it.
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -9,8 +9,11 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
+#include <utility>
 
 namespace rondo::files {
 
@@ -22,6 +25,18 @@ inline bool is_same_file(const struct stat& a, const struct stat& b) {
 inline bool is_standard_output(const struct stat& file) {
     struct stat standard{};
     return fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(file, standard);
+}
+
+/// Whether writing `path` would destroy something.
+inline bool has_contents(const std::filesystem::path& path) {
+    struct stat existing{};
+    return stat(path.c_str(), &existing) == 0 && S_ISREG(existing.st_mode) && existing.st_size > 0;
+}
+
+/// "out.rescued.mp4" for the first attempt, then "out.rescued-2.mp4".
+inline std::filesystem::path rescue_name(std::filesystem::path path, int attempt) {
+    const std::string number = attempt > 1 ? fmt::format("-{}", attempt) : "";
+    return path.replace_extension(fmt::format(".rescued{}{}", number, path.extension().string()));
 }
 
 /// A hidden file beside a regular one, which need not exist. It takes that one's place at `commit`, and is otherwise
@@ -40,8 +55,10 @@ public:
         std::random_device random;
         path_ = target_.parent_path() /
                 fmt::format(".rondo-{:08x}{:08x}{}", random(), random(), path.extension().string().substr(0, 16));
+        const std::lock_guard lock(unfinished().mutex);
         descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : new_mode);
         check(descriptor_ >= 0);
+        unfinished().paths.insert(path_);
         if (!exists) return;
         // Some file systems keep neither owners nor permissions.
         const bool keeps_group = fchown(descriptor_, existing.st_uid, existing.st_gid) == 0 ||
@@ -51,21 +68,62 @@ public:
     ReplacementFile(const ReplacementFile&) = delete;
     ReplacementFile& operator=(const ReplacementFile&) = delete;
     ~ReplacementFile() {
-        close(descriptor_);
-        if (!is_committed_) unlink(path_.c_str());
+        if (descriptor_ >= 0) ::close(descriptor_);
+        const std::lock_guard lock(unfinished().mutex);
+        if (unfinished().paths.erase(path_) != 0) unlink(path_.c_str());
     }
 
     /// Where the bytes are until `commit`.
     const std::filesystem::path& path() const { return path_; }
+    const std::filesystem::path& target() const { return target_; }
     int descriptor() const { return descriptor_; }
 
-    void commit() {
-        check(fsync(descriptor_) == 0);
-        std::filesystem::rename(path_, target_);
-        is_committed_ = true;
+    /// Ends the writing. Bytes that are to replace others reach the disk first.
+    void close() {
+        if (descriptor_ < 0) return;
+        check(!has_contents(target_) || fsync(descriptor_) == 0);
+        check(::close(std::exchange(descriptor_, -1)) == 0);
+    }
+
+    void commit() { commit_as(target_); }
+    /// `path` is in the target's folder.
+    void commit_as(const std::filesystem::path& path) {
+        close();
+        const std::lock_guard lock(unfinished().mutex);
+        std::filesystem::rename(path_, path);
+        unfinished().paths.erase(path_);
+    }
+
+    /// For contents that are incomplete: they replace nothing, and go beside a file that is there. Returns where.
+    std::filesystem::path rescue() {
+        std::filesystem::path path = target_;
+        if (has_contents(target_)) {
+            int attempt = 0;
+            do {
+                path = rescue_name(target_, ++attempt);
+            } while (std::filesystem::exists(std::filesystem::symlink_status(path)));
+        }
+        commit_as(path);
+        return path;
+    }
+
+    /// For a process that is about to end without its destructors. Any later call of this class waits for that end.
+    static void remove_all() {
+        unfinished().mutex.lock();
+        for (const std::filesystem::path& path : unfinished().paths) unlink(path.c_str());
     }
 
 private:
+    struct Unfinished {
+        std::mutex mutex;
+        std::set<std::filesystem::path> paths;
+    };
+
+    static Unfinished& unfinished() {
+        static Unfinished& instance = *new Unfinished;
+        return instance;
+    }
+
     static void check(bool succeeded) {
         if (!succeeded) throw std::system_error(errno, std::generic_category());
     }
@@ -73,7 +131,6 @@ private:
     std::filesystem::path target_;
     std::filesystem::path path_;
     int descriptor_ = -1;
-    bool is_committed_ = false;
 };
 
 }  // namespace rondo::files

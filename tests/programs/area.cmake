@@ -1,1 +1,1 @@
-add_dependencies(rondo_tests ring_buffer)
+add_dependencies(rondo_tests ring_buffer vector_add)

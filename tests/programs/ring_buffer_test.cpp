@@ -135,6 +135,17 @@ RONDO_DEVICE_TEST(a_cut_off_input_keeps_every_whole_frame) {
     BOOST_TEST(folder.read("out.y4m") == flat_video({10, 13, 20, 30}));
 }
 
+RONDO_DEVICE_TEST(the_frames_of_a_cut_off_input_go_beside_a_file_that_exists) {
+    const WorkFolder folder;
+    folder.write("in.y4m", flat_video({10, 20, 30}));
+    folder.write("out.y4m", "precious");
+    for (const char* rescued : {"out.rescued.y4m", "out.rescued-2.y4m"}) {
+        check_refusal(folder.run("head -c -7 in.y4m | " + ring_buffer_on(device) + " - out.y4m"), rescued);
+        BOOST_TEST(folder.read(rescued) == flat_video({10, 13}));
+    }
+    BOOST_TEST(folder.read("out.y4m") == "precious");
+}
+
 RONDO_DEVICE_TEST(write_errors_are_reported) {
     const WorkFolder folder;
     folder.write("in.y4m", y4m_of("W512 H512 Cmono", Frames(8, std::string(1 << 18, 'x'))));

@@ -27,7 +27,7 @@ Y4mContents read_y4m(const std::string& bytes) {
         y4m::Reader reader(folder.path("in.y4m"));
         std::vector<std::uint8_t> frame(reader.header().frame_size);
         while (reader.read(frame)) contents.samples.append(frame.begin(), frame.end());
-        reader.check_ending();
+        contents.error = reader.fault();
     } catch (const std::runtime_error& error) {
         contents.error = error.what();
     }
