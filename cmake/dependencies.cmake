@@ -14,7 +14,7 @@ if(RONDO_WITH_CUDA)
 endif()
 message(STATUS "Rondo's CUDA back end: ${RONDO_HAS_CUDA}")
 
-set(RONDO_FFMPEG_MODULES libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7)
+set(RONDO_FFMPEG_MODULES libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7 libswresample>=4.7)
 set(RONDO_HAS_FFMPEG OFF)
 find_package(PkgConfig QUIET)
 if(RONDO_WITH_FFMPEG AND PkgConfig_FOUND)

@@ -1,6 +1,6 @@
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.cpp ${root}/backends/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(src/ffmpeg|backends/opencl/loader)/[^/]*\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(src/ffmpeg(/read|/write)?|backends/opencl/loader)/[^/]*\\.cpp$")
 if(NOT RONDO_HAS_CUDA)
     # The translation to CUDA C++ is plain C++, and is built and tested everywhere.
     list(FILTER sources EXCLUDE REGEX "/backends/cuda/[^/]*\\.cpp$|/src/native/cuda[^/]*\\.cpp$")

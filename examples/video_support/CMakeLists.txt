@@ -1,9 +1,13 @@
 if(NOT RONDO_HAS_FFMPEG)
     return()
 endif()
+find_package(CLI11 2 CONFIG REQUIRED)
 
-# What denoise, tensor and scenes share.
-add_library(rondo_video_support STATIC frames.cpp program.cpp read_ahead.cpp)
-rondo_set_warnings(rondo_video_support)
-target_include_directories(rondo_video_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(rondo_video_support PUBLIC rondo::ffmpeg fmt::fmt)
+foreach(name denoise scenes tensor)
+    add_executable(${name} ../${name}/main.cpp)
+    rondo_set_warnings(${name})
+    target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${name} PRIVATE rondo::ffmpeg CLI11::CLI11 fmt::fmt)
+    # CLI11 takes long to optimise, and all that is hot is in the libraries.
+    target_compile_options(${name} PRIVATE -O0)
+endforeach()

@@ -22,16 +22,21 @@ bool is_yuv(const Picture& picture) {
     return model_of(picture.pixels) == video::ColourModel::yuv;
 }
 
-/// 2 where a filter down the whole frame would mix its fields, and each can be converted alone.
-int fields_to_convert(const Picture& source, const Picture& target) {
+/// Whether a filter down the whole frame would mix its fields.
+bool filters_across_fields(const Picture& source, const Picture& target) {
     const auto rows_of = [](const Picture& side) {
         return std::tuple(side.height, chroma_shift_y_of(side.pixels),
                           chroma_position(side.pixels, side.colour.siting).y);
     };
-    const auto splits = [](const Picture& side) {
-        return side.height % (2 << chroma_shift_y_of(side.pixels)) == 0 && !is_mosaic(side.pixels);
-    };
-    return source.is_interlaced && rows_of(source) != rows_of(target) && splits(source) && splits(target) ? 2 : 1;
+    return source.is_interlaced && rows_of(source) != rows_of(target);
+}
+
+bool splits_into_fields(const Picture& side) {
+    return side.height % (2 << chroma_shift_y_of(side.pixels)) == 0 && !is_mosaic(side.pixels);
+}
+
+int fields_to_convert(const Picture& source, const Picture& target) {
+    return filters_across_fields(source, target) && splits_into_fields(source) && splits_into_fields(target) ? 2 : 1;
 }
 
 /// Every `fields`th row of a frame, from row `field` on.
@@ -99,6 +104,10 @@ bool has_same_samples(const Picture& a, const Picture& b) {
             chroma_position(a.pixels, a.colour.siting) == chroma_position(b.pixels, b.colour.siting));
 }
 
+bool mixes_fields(const Picture& source, const Picture& target) {
+    return filters_across_fields(source, target) && fields_to_convert(source, target) == 1;
+}
+
 std::string obstacle_to_converting(const Picture& source, const Picture& target) {
     if (has_same_samples(source, target)) return {};
     // swscale would end the process.
@@ -136,6 +145,26 @@ void Converter::convert(const AVFrame& from, const Picture& source, AVFrame& to,
 
 void Converter::copy(const AVFrame& from, AVFrame& to) const {
     check_status(av_frame_copy(&to, &from), "copying a frame");
+    count(to);
+}
+
+void Converter::copy_to_other_size(const AVFrame& from, AVFrame& to, bool is_interlaced) const {
+    const auto format = static_cast<AVPixelFormat>(from.format);
+    std::array<int, 4> pixel_bytes{};
+    av_image_fill_max_pixsteps(pixel_bytes.data(), nullptr, av_pix_fmt_desc_get(format));
+    for (int plane = 0; plane < av_pix_fmt_count_planes(format); ++plane) {
+        const int shift = plane == 1 || plane == 2 ? chroma_shift_y_of(format) : 0;
+        const int rows = AV_CEIL_RSHIFT(from.height, shift);
+        const int row_bytes = av_image_get_linesize(format, to.width, plane);
+        const int copied = std::min(av_image_get_linesize(format, from.width, plane), row_bytes);
+        for (std::ptrdiff_t y = 0; y < AV_CEIL_RSHIFT(to.height, shift); ++y) {
+            std::ptrdiff_t own = y;
+            while (own >= rows) own -= is_interlaced && rows > 1 ? 2 : 1;
+            std::uint8_t* const row = to.data[plane] + y * to.linesize[plane];
+            std::copy_n(from.data[plane] + own * from.linesize[plane], copied, row);
+            for (int i = copied; i < row_bytes; ++i) row[i] = row[i - pixel_bytes[plane]];
+        }
+    }
     count(to);
 }
 

@@ -19,6 +19,8 @@ AVFrame& make_ready(OwnedFrame& frame, const Picture& picture);
 
 /// Whether the same samples are the same picture in both.
 bool has_same_samples(const Picture& a, const Picture& b);
+/// Whether swscale would mix the fields of `source`, which it cannot part into whole rows of chroma.
+bool mixes_fields(const Picture& source, const Picture& target);
 /// Why a Converter cannot make `target` of `source`; empty if it can.
 std::string obstacle_to_converting(const Picture& source, const Picture& target);
 
@@ -34,6 +36,9 @@ public:
     void convert(const AVFrame& from, const Picture& source, AVFrame& to, const Picture& target);
     /// Between frames of one format and size. It needs no padding.
     void copy(const AVFrame& from, AVFrame& to) const;
+    /// Between frames of one format of YUV whose sizes differ a little: the last column and row are repeated or cut
+    /// off.
+    void copy_to_other_size(const AVFrame& from, AVFrame& to, bool is_interlaced) const;
 
 private:
     using Scaler = std::unique_ptr<SwsContext, FreeWith<sws_freeContext>>;

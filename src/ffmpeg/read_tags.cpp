@@ -79,18 +79,13 @@ void read_side_data(Properties& properties, const AVFrame& frame, const AVStream
                  side_data_of(stream, AV_PKT_DATA_CONTENT_LIGHT_LEVEL));
 }
 
-void read_times(Properties& properties, AVFrame& frame, const Demuxer& demuxer) {
-    const std::int64_t end_of_previous = av_sat_add64(properties.timestamp, properties.duration);
-    properties.time_base = demuxer.video().time_base;
-    properties.frame_rate = av_guess_frame_rate(&demuxer.container(), &demuxer.video(), &frame);
-    properties.timestamp =
-        frame.best_effort_timestamp != AV_NOPTS_VALUE ? frame.best_effort_timestamp : end_of_previous;
-    properties.duration = duration_of(frame);
-    if (properties.duration <= 0) {
-        const AVRational period =
-            is_positive(properties.frame_rate) ? av_inv_q(properties.frame_rate) : AVRational{1, 25};
-        properties.duration = std::max<std::int64_t>(av_rescale_q(1, period, properties.time_base), 1);
-    }
+void read_times(Properties& properties, const AVFrame& frame, const AVStream& stream) {
+    const std::int64_t end =
+        av_rescale_q(properties.timestamp + properties.duration, properties.time_base, stream.time_base);
+    properties.time_base = stream.time_base;
+    properties.frame_rate = stream.r_frame_rate;
+    properties.timestamp = timestamp_of(frame, end);
+    properties.duration = duration_for(duration_of(frame), stream);
 }
 
 }  // namespace
@@ -116,18 +111,30 @@ Properties tags_of(const AVFrame& frame) {
     return tags;
 }
 
-Properties properties_of(AVFrame& frame, const Demuxer& demuxer, const std::optional<Properties>& previous) {
-    AVStream& stream = demuxer.video();
+std::int64_t timestamp_of(const AVFrame& frame, std::int64_t end_of_previous) {
+    const std::int64_t own = frame.best_effort_timestamp;
+    return std::clamp(own != AV_NOPTS_VALUE ? own : end_of_previous, -latest_time, latest_time);
+}
+
+std::int64_t duration_for(std::int64_t stated, const AVStream& stream) {
+    if (stated > 0 && stated <= INT_MAX) return stated;
+    return std::clamp<std::int64_t>(av_rescale_q(1, frame_period_for(stream.r_frame_rate), stream.time_base), 1,
+                                    INT_MAX);
+}
+
+Properties properties_of(AVFrame& frame, const AVStream& stream, const std::optional<Properties>& previous) {
     Properties properties = previous.value_or(Properties{});
     // Another transfer is another video, joined to the first.
     if (properties.transfer != frame.color_trc) {
         properties.mastering_display.reset();
         properties.content_light.reset();
     }
-    read_times(properties, frame, demuxer);
+    read_times(properties, frame, stream);
     read_colour_tags(properties, frame);
     read_side_data(properties, frame, stream, !previous);
-    properties.pixel_aspect = av_guess_sample_aspect_ratio(&demuxer.container(), &stream, &frame);
+    properties.pixel_aspect = av_guess_sample_aspect_ratio(nullptr, const_cast<AVStream*>(&stream), &frame);
+    const SideData captions = own_side_data(frame, AV_FRAME_DATA_A53_CC);
+    properties.captions.assign(captions.begin(), captions.end());
     properties.field_order = field_order_for(fields_of(frame, stream));
     return properties;
 }

@@ -73,18 +73,14 @@ void choose_levels(Properties& tags, const video::FrameFormat& format) {
     }
 }
 
-/// Players guess differently at a file without tags, so only samples that are still the file's own stay without.
 void choose_coding(Properties& tags, video::FrameFormat& format) {
     const TagsAsRead& read = tags.as_read;
-    const Picture picture = picture_of(format);
-    const video::ColourModel model = model_of(picture.pixels);
-    if (read.colour && (format.colour != *read.colour || model == video::ColourModel::rgb)) {
-        if (tags.matrix == AVCOL_SPC_UNSPECIFIED) tags.matrix.reset();
-        if (tags.range == AVCOL_RANGE_UNSPECIFIED) tags.range.reset();
-        if (tags.siting == AVCHROMA_LOC_UNSPECIFIED) tags.siting.reset();
-    }
+    const video::ColourModel model = pixel_info(format.pixels).model;
+    const bool has_other_samples = read.colour && (format.colour != *read.colour || model == video::ColourModel::rgb);
+    if (has_other_samples && tags.siting == AVCHROMA_LOC_UNSPECIFIED) tags.siting.reset();
     if (model != video::ColourModel::yuv) return;
 
+    const Picture picture = picture_of(format);
     const video::ColourMatrix tagged = matrix_for(tags.matrix.value_or(AVCOL_SPC_UNSPECIFIED), tags.primaries, picture);
     // A frame has a common matrix even where nobody gave it one, so the program's word for a rare one counts for more.
     if (tags.matrix != read.matrix && !is_common(tagged) && is_common(format.colour.matrix))
@@ -118,7 +114,21 @@ ChosenTags choose_tags(const video::FrameFormat& format, const Properties& given
     choose_levels(chosen.properties, format);
     choose_coding(chosen.properties, chosen.format);
     chosen.format.fields = fields_for(chosen.properties.field_order);
+    chosen.format.pixel_aspect = {};
+    chosen.format.orientation = {};
+    chosen.format = described_by(chosen.properties, chosen.format);
     return chosen;
+}
+
+ChosenTags with_format(const ChosenTags& before, const video::FrameFormat& after) {
+    return after == before.format ? before : choose_tags(after, marked_as_read(before.properties, before.format));
+}
+
+void name_usual_light(Properties& properties) {
+    if (properties.transfer == AVCOL_TRC_UNSPECIFIED) properties.transfer = AVCOL_TRC_BT709;
+    if (properties.primaries == AVCOL_PRI_UNSPECIFIED) {
+        properties.primaries = is_hdr(properties.transfer) ? AVCOL_PRI_BT2020 : AVCOL_PRI_BT709;
+    }
 }
 
 Properties with_tags_for(const Picture& picture, Properties properties) {
@@ -126,12 +136,12 @@ Properties with_tags_for(const Picture& picture, Properties properties) {
     auto& matrix = properties.matrix;
     auto& range = properties.range;
     auto& siting = properties.siting;
-    if (!matrix || matrix == AVCOL_SPC_RGB || matrix_for(*matrix, properties.primaries, picture) != colour.matrix) {
+    // Players guess differently at a file without tags.
+    if (!matrix || is_one_of(*matrix, {AVCOL_SPC_RGB, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_RESERVED}) ||
+        matrix_for(*matrix, properties.primaries, picture) != colour.matrix) {
         matrix = tag_for(colour.matrix);
     }
-    if (!range || range_for(*range, picture) != colour.range || colour.range == video::ColourRange::full) {
-        range = tag_for(colour.range);
-    }
+    range = tag_for(colour.range);
     if (!siting || siting_for(*siting, picture) != colour.siting) siting = tag_for(colour.siting);
     if (model_of(picture.pixels) == video::ColourModel::rgb) matrix = AVCOL_SPC_RGB;
     if (model_of(picture.pixels) != video::ColourModel::yuv) siting = AVCHROMA_LOC_UNSPECIFIED;

@@ -11,7 +11,7 @@ namespace rondo::ffmpeg {
 Properties marked_as_read(Properties properties, const video::FrameFormat& format);
 
 struct ChosenTags {
-    video::FrameFormat format;  ///< With the fields and the matrix that its samples are taken to have.
+    video::FrameFormat format;  ///< Described as the properties say.
     Properties properties;
 };
 
@@ -19,6 +19,12 @@ struct ChosenTags {
 ///
 /// @throws InvalidArgument for ColourMatrix::other, unless `given` says which it is.
 ChosenTags choose_tags(const video::FrameFormat& format, const Properties& given);
+
+/// `before`, for what a chain has made of the frame.
+ChosenTags with_format(const ChosenTags& before, const video::FrameFormat& after);
+
+/// Gives unspecified primaries and an unspecified transfer the values that Rondo and players take them for.
+void name_usual_light(Properties& properties);
 
 /// `properties` with a matrix, range and siting that are true of `picture`.
 Properties with_tags_for(const Picture& picture, Properties properties);

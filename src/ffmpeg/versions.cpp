@@ -51,6 +51,21 @@ std::int64_t duration_of(const AVFrame& frame) {
 
 #endif
 
+void share_surfaces([[maybe_unused]] AVCodecContext& decoder) {
+#ifdef AV_HWACCEL_FLAG_UNSAFE_OUTPUT
+    decoder.hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
+#endif
+}
+
+bool is_intra(const AVFrame& frame) {
+    if (frame.pict_type != AV_PICTURE_TYPE_NONE) return frame.pict_type == AV_PICTURE_TYPE_I;
+#ifdef AV_FRAME_FLAG_KEY
+    return (frame.flags & AV_FRAME_FLAG_KEY) != 0;
+#else
+    return frame.key_frame != 0;
+#endif
+}
+
 #ifdef AV_FRAME_FLAG_INTERLACED
 
 FieldOrder field_order_of(const AVFrame& frame) {
@@ -80,11 +95,8 @@ void set_field_order(AVFrame& frame, FieldOrder order) {
 
 #if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
 
-std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type) {
-    const AVCodecParameters& codec = *stream.codecpar;
-    const AVPacketSideData* found = av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, type);
-    if (found == nullptr) return {};
-    return {found->data, found->size};
+std::span<const AVPacketSideData> side_data_of(const AVStream& stream) {
+    return {stream.codecpar->coded_side_data, static_cast<std::size_t>(stream.codecpar->nb_coded_side_data)};
 }
 
 void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::byte> bytes) {
@@ -96,10 +108,8 @@ void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const 
 
 #else
 
-std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type) {
-    std::size_t size = 0;
-    const std::uint8_t* data = av_stream_get_side_data(&stream, type, &size);
-    return {data, size};
+std::span<const AVPacketSideData> side_data_of(const AVStream& stream) {
+    return {stream.side_data, static_cast<std::size_t>(stream.nb_side_data)};
 }
 
 void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::byte> bytes) {
@@ -107,6 +117,13 @@ void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const 
 }
 
 #endif
+
+std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type) {
+    for (const AVPacketSideData& data : side_data_of(stream)) {
+        if (data.type == type) return {data.data, data.size};
+    }
+    return {};
+}
 
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
 
@@ -127,26 +144,45 @@ std::vector<AVPixelFormat> pixel_formats_of(const AVCodec& encoder) {
     return supported_values<AVPixelFormat>(encoder, AV_CODEC_CONFIG_PIX_FORMAT);
 }
 
+std::vector<AVSampleFormat> sample_formats_of(const AVCodec& encoder) {
+    return supported_values<AVSampleFormat>(encoder, AV_CODEC_CONFIG_SAMPLE_FORMAT);
+}
+
+std::vector<int> sample_rates_of(const AVCodec& encoder) {
+    return supported_values<int>(encoder, AV_CODEC_CONFIG_SAMPLE_RATE);
+}
+
 std::vector<AVRational> frame_rates_of(const AVCodec& encoder) {
     return supported_values<AVRational>(encoder, AV_CODEC_CONFIG_FRAME_RATE);
 }
 
 #else
 
+namespace {
+
+template <class T, class IsEnd>
+std::vector<T> listed_values(const T* list, IsEnd is_end) {
+    std::vector<T> values;
+    for (; list != nullptr && !is_end(*list); ++list) values.push_back(*list);
+    return values;
+}
+
+}  // namespace
+
 std::vector<AVPixelFormat> pixel_formats_of(const AVCodec& encoder) {
-    std::vector<AVPixelFormat> formats;
-    for (const AVPixelFormat* next = encoder.pix_fmts; next != nullptr && *next != AV_PIX_FMT_NONE; ++next) {
-        formats.push_back(*next);
-    }
-    return formats;
+    return listed_values(encoder.pix_fmts, [](AVPixelFormat format) { return format == AV_PIX_FMT_NONE; });
+}
+
+std::vector<AVSampleFormat> sample_formats_of(const AVCodec& encoder) {
+    return listed_values(encoder.sample_fmts, [](AVSampleFormat format) { return format == AV_SAMPLE_FMT_NONE; });
+}
+
+std::vector<int> sample_rates_of(const AVCodec& encoder) {
+    return listed_values(encoder.supported_samplerates, [](int rate) { return rate == 0; });
 }
 
 std::vector<AVRational> frame_rates_of(const AVCodec& encoder) {
-    std::vector<AVRational> rates;
-    for (const AVRational* next = encoder.supported_framerates; next != nullptr && next->num != 0; ++next) {
-        rates.push_back(*next);
-    }
-    return rates;
+    return listed_values(encoder.supported_framerates, [](AVRational rate) { return rate.num == 0; });
 }
 
 #endif

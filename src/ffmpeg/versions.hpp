@@ -32,12 +32,20 @@ std::int64_t duration_of(const AVFrame& frame);
 FieldOrder field_order_of(const AVFrame& frame);
 void set_field_order(AVFrame& frame, FieldOrder order);
 
+/// Whether the frame says that it needs no other.
+bool is_intra(const AVFrame& frame);
+/// Lets a hardware decoder give its own surfaces, not copies.
+void share_surfaces(AVCodecContext& decoder);
+
+std::span<const AVPacketSideData> side_data_of(const AVStream& stream);
 /// Empty if the stream has none.
 std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type);
 void set_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::byte> bytes);
 
 /// What the encoder takes; empty if anything.
 std::vector<AVPixelFormat> pixel_formats_of(const AVCodec& encoder);
+std::vector<AVSampleFormat> sample_formats_of(const AVCodec& encoder);
+std::vector<int> sample_rates_of(const AVCodec& encoder);
 std::vector<AVRational> frame_rates_of(const AVCodec& encoder);
 
 }  // namespace rondo::ffmpeg

@@ -1,9 +1,9 @@
-#include "ffmpeg/container_crop.hpp"
+#include "ffmpeg/read/container_crop.hpp"
 
 #include <array>
 #include <cstring>
 
-#include "ffmpeg/demuxer.hpp"
+#include "ffmpeg/own_decoder.hpp"
 #include "ffmpeg/versions.hpp"
 #include "ffmpeg/video_files.hpp"
 #include "support/frames.hpp"
@@ -20,7 +20,7 @@ std::string reports_crops(const DeviceInfo& info) {
 /// Copies a file's video into a container that shows only `part`. The command has no option for that.
 void copy_with_crop(const std::filesystem::path& from, const std::filesystem::path& to, const Rectangle& part) {
     namespace av = rondo::ffmpeg;
-    av::Demuxer input(from);
+    OwnDemuxer input(from);
     AVFormatContext* opened = nullptr;
     BOOST_TEST_REQUIRE(avformat_alloc_output_context2(&opened, nullptr, nullptr, to.c_str()) >= 0);
     const std::unique_ptr<AVFormatContext, av::FreeWith<avformat_free_context>> output(opened);

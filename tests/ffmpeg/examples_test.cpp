@@ -7,11 +7,6 @@
 namespace rondo::test {
 namespace {
 
-std::string on_device(const Device& device, const std::string& command) {
-    return fmt::format("RONDO_BACKEND={} RONDO_DEVICE={} {}", to_string(device.info().backend), device.info().index,
-                       command);
-}
-
 /// The mean distance, from 0 to 255, between a tensor file of 32x32 and what FFmpeg makes of the video.
 double distance_from_ffmpegs_tensor(const VideoFolder& folder, const std::string& video, const std::string& filters) {
     constexpr std::size_t header_size = 128;
@@ -45,10 +40,13 @@ void check_clip(const Device& device, const std::string& name, const std::string
     const VideoFolder folder;
     const std::string clip = clip_path(name);
     folder.output_of(on_device(device, "denoise --option preset=ultrafast " + shell_word(clip) + " out.mp4"));
-    const std::string tags =
-        "frame=pts_time,width,height,interlaced_frame,top_field_first,color_range,color_space,"
-        "color_primaries,color_transfer:stream_side_data=rotation";
+    const std::string tags = "frame=pts_time,interlaced_frame,top_field_first:stream_side_data=rotation";
     BOOST_TEST(folder.probe("out.mp4", tags) == folder.probe(clip, tags));
+    for (const std::string tag : {"color_range", "color_space", "color_primaries", "color_transfer"}) {
+        const std::string own = folder.probe(clip, "stream=" + tag);
+        const std::string stored = folder.probe("out.mp4", "stream=" + tag);
+        BOOST_TEST((own == "unknown\n" ? stored != own : stored == own), tag << ": " << own << stored);
+    }
 
     const std::string times =
         folder.output_of(on_device(device, "tensor --width 32 --height 32 " + shell_word(clip) + " out.npy"));
@@ -107,6 +105,21 @@ RONDO_DEVICE_TEST_IF(denoise_saves_the_good_frames_of_a_cut_file, has_ffmpeg) {
     BOOST_TEST(result.status == 1);
     BOOST_TEST(mentions(result.err, "in.y4m gave 5 frames, but it is cut off"));
     BOOST_TEST(folder.probe("out.mp4", "stream=nb_frames") == "5\n");
+}
+
+RONDO_DEVICE_TEST_IF(what_is_saved_of_a_cut_file_goes_beside_a_good_one, has_ffmpeg) {
+    const VideoFolder folder;
+    folder.make("in.y4m", test_picture(6));
+    folder.output_of("truncate -s -100 in.y4m");
+    for (const auto& [program, kind] : {std::pair{"denoise", "mp4"}, {"tensor --width 32 --height 32", "npy"}}) {
+        folder.write(fmt::format("out.{}", kind), "precious");
+        const CommandResult result = folder.run(on_device(device, fmt::format("{} in.y4m out.{}", program, kind)));
+        BOOST_TEST(result.status == 1);
+        BOOST_TEST(mentions(result.err, fmt::format("is in out.rescued.{}", kind)));
+        BOOST_TEST(folder.read(fmt::format("out.{}", kind)) == "precious");
+    }
+    BOOST_TEST(folder.probe("out.rescued.mp4", "stream=nb_frames") == "5\n");
+    BOOST_TEST(mentions(folder.read("out.rescued.npy").substr(0, 128), "(5, 3, 32, 32)"));
 }
 
 RONDO_DEVICE_TEST_IF(denoise_spoils_no_file_that_exists, has_ffmpeg) {

@@ -2,9 +2,36 @@
 
 #include <functional>
 
-#include "ffmpeg/demuxer.hpp"
+#include "ffmpeg/av.hpp"
 
 namespace rondo::test {
+
+/// The packets of a file's video.
+class OwnDemuxer {
+public:
+    explicit OwnDemuxer(const std::filesystem::path& path) {
+        AVFormatContext* file = nullptr;
+        rondo::ffmpeg::check_status(avformat_open_input(&file, path.c_str(), nullptr, nullptr), "open");
+        file_.reset(file);
+        rondo::ffmpeg::check_status(avformat_find_stream_info(file, nullptr), "probe");
+        video_ = file->streams[av_find_best_stream(file, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0)];
+    }
+
+    AVStream& video() const { return *video_; }
+
+    /// Null at the end.
+    rondo::ffmpeg::OwnedPacket next() {
+        while (true) {
+            rondo::ffmpeg::OwnedPacket packet = rondo::ffmpeg::new_packet();
+            if (av_read_frame(file_.get(), packet.get()) < 0) return nullptr;
+            if (packet->stream_index == video_->index) return packet;
+        }
+    }
+
+private:
+    std::unique_ptr<AVFormatContext, rondo::ffmpeg::FreeWith<avformat_close_input>> file_;
+    AVStream* video_ = nullptr;
+};
 
 /// A program's own decoder for a file. `prepare` sees it before it is opened.
 class OwnDecoder {
@@ -30,7 +57,7 @@ public:
     }
 
 private:
-    rondo::ffmpeg::Demuxer file_;
+    OwnDemuxer file_;
     rondo::ffmpeg::OwnedCodec context_;
     rondo::ffmpeg::OwnedFrame frame_ = rondo::ffmpeg::new_frame();
 };

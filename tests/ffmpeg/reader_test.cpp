@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <random>
-#include <sstream>
 
 #include "ffmpeg/video_files.hpp"
 
@@ -21,20 +20,6 @@ std::size_t frames_before_cut(const Queue& queue, const VideoFolder& folder, con
                                  [&](const auto& frame) { return std::ranges::count(whole.frames, frame) > 0; });
 }
 
-/// Where each video packet starts, and its size.
-std::vector<std::pair<std::size_t, std::size_t>> packets_of(const VideoFolder& folder, const std::string& name) {
-    std::vector<std::pair<std::size_t, std::size_t>> packets;
-    std::istringstream lines(folder.probe(name, "packet=size,pos"));
-    char comma = 0;
-    for (std::size_t size = 0, start = 0; lines >> size >> comma >> start;) packets.emplace_back(start, size);
-    return packets;
-}
-
-/// Noise makes every packet long enough to be cut in the middle.
-std::string noisy_picture(int frames) {
-    return test_picture(frames) + ",noise=alls=30:allf=t";
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(ffmpeg)
@@ -47,7 +32,9 @@ RONDO_DEVICE_TEST_IF(frames_and_times_are_ffmpegs, has_ffmpeg) {
     BOOST_TEST(reading.damage == "");
     BOOST_TEST((reading.all_pixels() == folder.decoded("in.mp4", "yuv420p")));
     std::string times;
-    for (const Properties& frame : reading.properties) times += fmt::format("{}\n", frame.timestamp);
+    const std::int64_t start = std::stoll(folder.probe("in.mp4", "stream=start_pts"));
+    for (const Properties& frame : reading.properties) times += fmt::format("{}\n", start + frame.timestamp);
+    BOOST_TEST((start > 0 && reading.properties.at(0).timestamp == 0));
     BOOST_TEST(times == folder.probe("in.mp4", "frame=pts"));
     BOOST_TEST(Reader(queue, path).expected_frames() == 20U);
 }
@@ -203,6 +190,8 @@ RONDO_DEVICE_TEST_IF(a_path_is_a_file_whatever_its_characters, has_ffmpeg) {
     folder.make("still.png", test_picture(1));
     std::filesystem::rename(folder.path("still.png"), folder.path("%d.png"));
     BOOST_TEST(Reading(queue, folder.path("%d.png")).formats.at(0).width == 64U);
+    std::filesystem::rename(folder.path("%d.png"), folder.path("a%20day.png"));
+    BOOST_TEST(Reading(queue, folder.path("a%20day.png")).frames.size() == 1U);
 }
 
 RONDO_DEVICE_TEST(a_playlist_does_not_reach_a_server) {
@@ -231,6 +220,7 @@ RONDO_DEVICE_TEST_IF(what_is_no_video_is_refused_with_the_cause, has_ffmpeg) {
     folder.make("song.m4a", test_picture(1) + " -f lavfi -i sine=duration=0.1 -c:v png -disposition:v attached_pic");
 
     BOOST_TEST(refused([&] { Reader(queue, folder.path("missing.mp4")); }, {"missing.mp4", "No such file"}));
+    BOOST_TEST(refused<FileError>([&] { Reader(queue, folder.path("nofile%02d.png")); }, {"No such file"}));
     BOOST_TEST(refused([&] { Reader(queue, folder.path("")); }, {"directory"}));
     BOOST_TEST(refused([&] { Reader(queue, folder.path("song.m4a")); }, {"holds no video"}));
     BOOST_TEST(refused([&] { Reader(queue, folder.path("whole.mp4"), {.held_frames = 1}); }, {"held_frames"}));

@@ -131,8 +131,8 @@ RONDO_DEVICE_TEST_IF(the_readers_hdr_tags_stay_only_while_they_are_true, has_ffm
     BOOST_TEST(original.stored(queue, folder).light() == all);
     BOOST_TEST(light_of(PixelFormat::p010, {}, {}, 0) == all);
     BOOST_TEST(light_of(PixelFormat::nv12, Primaries::bt2020, Transfer::pq, 700) == all);
-    BOOST_TEST(light_of(PixelFormat::nv12, {}, {}, 0) == "unknown unknown");
-    BOOST_TEST(light_of(PixelFormat::rgb_planar_float, {}, {}, 0) == "unknown unknown");
+    BOOST_TEST(light_of(PixelFormat::nv12, {}, {}, 0) == "bt709 bt709");
+    BOOST_TEST(light_of(PixelFormat::rgb_planar_float, {}, {}, 0) == "bt709 bt709");
     BOOST_TEST(light_of(PixelFormat::p010, Primaries::bt709, Transfer::bt1886, 0) == "bt709 bt709");
     BOOST_TEST(light_of(PixelFormat::p010, Primaries::bt2020, Transfer::pq, 400) == "bt2020 smpte2084 light 400");
     BOOST_TEST(light_of(PixelFormat::p010, Primaries::bt2020, Transfer::hlg, 1000) == "bt2020 arib-std-b67");
@@ -142,7 +142,7 @@ RONDO_DEVICE_TEST_IF(the_readers_hdr_tags_stay_only_while_they_are_true, has_ffm
     BOOST_TEST(retagged.stored(queue, folder).light() == "bt2020 bt709");
 }
 
-RONDO_DEVICE_TEST_IF(only_samples_that_are_still_the_files_own_stay_untagged, has_ffmpeg) {
+RONDO_DEVICE_TEST_IF(an_untagged_source_gets_the_tags_that_it_was_taken_to_have, has_ffmpeg) {
     const VideoFolder folder;
     const Rewrite original(queue, folder.make("in.mp4", test_picture(1)));
     const auto matrix_of = [&](const FrameFormat& format) {
@@ -150,7 +150,8 @@ RONDO_DEVICE_TEST_IF(only_samples_that_are_still_the_files_own_stay_untagged, ha
         frame.format = format;
         return *frame.stored(queue, folder).properties.matrix;
     };
-    BOOST_TEST(matrix_of(original.format) == AVCOL_SPC_UNSPECIFIED);
+    BOOST_TEST(matrix_of(original.format) == AVCOL_SPC_SMPTE170M);
+    BOOST_TEST(folder.probe("out.mp4", "stream=color_range,color_transfer,color_primaries") == "tv,bt709,bt709\n");
     BOOST_TEST(matrix_of({PixelFormat::yuv420p, 1280, 16, original.format.colour}) == AVCOL_SPC_SMPTE170M);
     BOOST_TEST(matrix_of({PixelFormat::yuv420p, 1280, 16, {ColourMatrix::bt709}}) == AVCOL_SPC_BT709);
     BOOST_TEST(matrix_of({PixelFormat::rgb, 1280, 16, original.format.colour}) == AVCOL_SPC_BT709);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <cstdlib>
+#include <sstream>
 
 #include "support/frames.hpp"
 
@@ -10,6 +11,15 @@ namespace rondo::test {
 
 std::string test_picture(int frames, const std::string& size) {
     return fmt::format("-f lavfi -i testsrc=size={}:rate=25,trim=end_frame={},format=yuv420p", size, frames);
+}
+
+std::string noisy_picture(int frames) {
+    return test_picture(frames) + ",noise=alls=30:allf=t";
+}
+
+std::string on_device(const Device& device, const std::string& command) {
+    return fmt::format("RONDO_BACKEND={} RONDO_DEVICE={} {}", to_string(device.info().backend), device.info().index,
+                       command);
 }
 
 std::string hdr10_options(const std::string& x265_parameters) {
@@ -51,8 +61,36 @@ std::string VideoFolder::decoded(const std::string& name, const std::string& pix
                     shell_word(name), pixel_format));
 }
 
+std::size_t VideoFolder::frames_in(const std::string& name) const {
+    const std::string lines =
+        run(fmt::format("ffmpeg -v quiet -i file:{} -map 0:V:0 -fps_mode passthrough -f framecrc - | grep -v '^#'",
+                        shell_word(name)))
+            .out;
+    return std::ranges::count(lines, '\n');
+}
+
 std::string VideoFolder::listing() const {
     return output_of("LC_ALL=C ls -A -I .out -I .err | xargs");
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> packets_of(const VideoFolder& folder, const std::string& name,
+                                                            const std::string& streams) {
+    std::vector<std::pair<std::size_t, std::size_t>> packets;
+    std::istringstream lines(folder.probe(name, "packet=size,pos", streams));
+    for (std::string line; std::getline(lines, line);) {
+        if (line.ends_with("N/A")) continue;
+        packets.emplace_back(std::stoul(line.substr(line.find(',') + 1)), std::stoul(line));
+    }
+    return packets;
+}
+
+std::vector<double> numbers_in(const std::string& lines) {
+    std::vector<double> numbers;
+    std::istringstream text(lines);
+    for (std::string line; std::getline(text, line);) {
+        if (!line.empty() && (line[0] == '-' || (line[0] >= '0' && line[0] <= '9'))) numbers.push_back(std::stod(line));
+    }
+    return numbers;
 }
 
 std::string packed_bytes(const rondo::video::ConstHostFrame& frame) {
@@ -66,8 +104,10 @@ std::string packed_bytes(const rondo::video::ConstHostFrame& frame) {
     return bytes;
 }
 
-Reading::Reading(const Queue& queue, const std::filesystem::path& path, const rondo::ffmpeg::ReaderOptions& options) {
-    Reader reader(queue, path, options);
+Reading::Reading(const Queue& queue, const std::filesystem::path& path, const rondo::ffmpeg::ReaderOptions& options)
+    : Reading(Reader(queue, path, options)) {}
+
+Reading::Reading(Reader reader) {
     try {
         while (const auto frame = reader.read()) {
             frames.push_back(packed_bytes(frame->host));

@@ -18,8 +18,12 @@ namespace rondo::test {
 
 using rondo::ffmpeg::DecodedFrame;
 using rondo::ffmpeg::FieldOrder;
+using rondo::ffmpeg::Pipeline;
+using rondo::ffmpeg::PipelineFrame;
 using rondo::ffmpeg::Properties;
 using rondo::ffmpeg::Reader;
+using rondo::ffmpeg::ReaderOptions;
+using rondo::ffmpeg::Report;
 using rondo::ffmpeg::Writer;
 using rondo::ffmpeg::WriterOptions;
 using rondo::video::ColourMatrix;
@@ -31,6 +35,10 @@ using rondo::video::Transfer;
 
 /// FFmpeg's input options for its moving test picture.
 std::string test_picture(int frames, const std::string& size = "64x48");
+/// Noise makes every packet long enough to be cut in the middle.
+std::string noisy_picture(int frames);
+/// `command`, with the variables that make it open `device`.
+std::string on_device(const Device& device, const std::string& command);
 /// FFmpeg's output options for HEVC that is tagged as HDR10 in its bitstream.
 std::string hdr10_options(const std::string& x265_parameters);
 /// x265's parameter for a display of that peak.
@@ -48,15 +56,23 @@ public:
     std::string probe(const std::string& name, const std::string& entries, const std::string& streams = "V:0") const;
     /// All frames as FFmpeg decodes them, packed and not turned.
     std::string decoded(const std::string& name, const std::string& pixel_format) const;
+    /// How many there are, even in a damaged file.
+    std::size_t frames_in(const std::string& name) const;
     /// The names of the files here, less those of `run`.
     std::string listing() const;
 };
+
+/// Where each packet starts, and its size.
+std::vector<std::pair<std::size_t, std::size_t>> packets_of(const VideoFolder& folder, const std::string& name,
+                                                            const std::string& streams = "V:0");
+std::vector<double> numbers_in(const std::string& lines);
 
 std::string packed_bytes(const rondo::video::ConstHostFrame& frame);
 
 /// All that a Reader gives.
 struct Reading {
     Reading(const Queue& queue, const std::filesystem::path& path, const rondo::ffmpeg::ReaderOptions& options = {});
+    explicit Reading(Reader reader);
 
     std::string all_pixels() const;
 

@@ -117,11 +117,13 @@ RONDO_DEVICE_TEST_IF(orientations_come_back, has_ffmpeg) {
     }
     BOOST_TEST(folder.probe("out.mp4", "stream_side_data=rotation") == "-90\n");
     BOOST_TEST(!Writer(device, folder.path("out.avi")).stores_orientation());
-    BOOST_TEST(mentions(write_noise_file(device, folder.path("out.avi"), small_format, {.orientation = {false, 90}}),
-                        "orientation"));
+    const FrameFormat wide{PixelFormat::yuv420p, 64, 32};
+    BOOST_TEST(mentions(write_noise_file(device, folder.path("out.avi"), wide, {.orientation = {false, 90}}),
+                        "no orientation, so the frames were turned upright"));
+    BOOST_TEST(folder.probe("out.avi", "stream=width,height") == "32,64\n");
 }
 
-RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_nothing, has_ffmpeg) {
+RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_nothing_on_request, has_ffmpeg) {
     const std::tuple<const char*, FrameFormat, const char*> cases[] = {
         {"odd.mp4", {PixelFormat::yuv420p, 33, 17}, "h264,33,17,yuv444p,3"},
         {"odd.webm", {PixelFormat::yuv420p, 33, 17}, "vp9,33,17,yuv420p,3"},
@@ -140,7 +142,7 @@ RONDO_DEVICE_TEST_IF(the_encoder_and_pixel_format_fit_the_container_and_lose_not
     };
     const VideoFolder folder;
     for (const auto& [name, format, expected] : cases) {
-        write_noise_file(device, folder.path(name), format);
+        write_noise_file(device, folder.path(name), format, {}, {.keeps_pixel_format = true});
         BOOST_TEST(folder.probe(name, "stream=codec_name,width,height,pix_fmt,nb_read_frames -count_frames") ==
                    expected + std::string("\n"));
     }
@@ -242,8 +244,8 @@ RONDO_DEVICE_TEST_IF(other_streams_are_carried_over_or_named, has_ffmpeg) {
         BOOST_TEST(folder.probe(name, "frame=pts_time") == folder.probe("in.mp4", "frame=pts_time"));
         BOOST_TEST(folder.probe(name, "chapter_tags=title:format_tags=title") == "Beach\nHoliday\n");
     }
-    BOOST_TEST(mentions(transcode(queue, input, folder.path("out.webm")), "stream 1 (audio, aac) was left out"));
-    BOOST_TEST(Reading(queue, folder.path("out.webm")).frames.size() == 10U);
+    BOOST_TEST(mentions(transcode(queue, input, folder.path("out.y4m")), "stream 1 (audio, aac) was left out"));
+    BOOST_TEST(Reading(queue, folder.path("out.y4m")).frames.size() == 10U);
 }
 
 RONDO_DEVICE_TEST(the_path_changes_only_in_finish) {
@@ -277,6 +279,11 @@ RONDO_DEVICE_TEST_IF(what_cannot_be_written_is_refused_with_the_cause, has_ffmpe
     };
     BOOST_TEST(refused(writing("out.xyz"), {"out.xyz", "extension"}));
     BOOST_TEST(refused(writing("missing/out.mp4"), {"missing/out.mp4", "No such file"}));
+    BOOST_TEST(refused<FileError>(writing("missing/out.mp4")));
+    BOOST_TEST(refused<FileError>(writing("/dev/full", {.container = "matroska"}), {"No space left"}));
+    BOOST_TEST(refused(writing("out.mp4", {.container_options = {{"movflag", "1"}}}), {"no option movflag"}));
+    BOOST_TEST(refused(writing("out.mp4", {.numbered = true}), {"only pictures"}));
+    BOOST_TEST(refused(writing("out.png", {.numbered = true}), {"%d"}));
     BOOST_TEST(refused(writing("out.mp4", {.container = "box"}), {"box"}));
     BOOST_TEST(refused(writing("out.mp4", {.encoder = "aac"}), {"no video encoder aac"}));
     BOOST_TEST(refused(writing("out.mp4", {.pixel_format = "yuv"}), {"no pixel format yuv"}));

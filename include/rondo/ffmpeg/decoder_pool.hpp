@@ -18,7 +18,7 @@ inline constexpr std::size_t default_held_frames = 6;
 ///
 /// It follows the stream's size, and grows rather than make the decoder wait. Frames may outlive the pool and the
 /// decoder. FFmpeg allocates as usual for decoders without AV_CODEC_CAP_DR1, for hardware frames, for pixel formats
-/// that Rondo lacks, and once the last handle of the pool is gone.
+/// that Rondo lacks, and once the last handle of the pool is gone. Memory is zeroed before a decoder first gets it.
 class RONDO_API DecoderPool {
 public:
     /// With the first frame it allocates what the decoder is expected to hold, and `held_frames` more.

@@ -6,10 +6,17 @@ extern "C" {
 #include <libavutil/rational.h>
 }
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "rondo/video/colour.hpp"
+
+namespace rondo::detail {
+struct VideoExtras;
+}
 
 namespace rondo::ffmpeg {
 
@@ -36,12 +43,25 @@ struct TagsAsRead {
     std::optional<video::Colour> colour;  ///< The frame's.
 };
 
+/// Where a Reader found a frame, by which a Writer finds its sound.
+struct FrameOrigin {
+    std::uint64_t source = 0;  ///< 0 for a frame that is from no Reader.
+    std::int64_t pass = 0;
+    std::size_t number = 0;
+    double seconds = 0;
+    /// A stereo or 360-degree layout is taken to hold for frames of this size.
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::shared_ptr<const detail::VideoExtras> extras;
+};
+
 /// What a file says of a frame besides its pixels. A Reader gives it, and a Writer takes it.
 ///
 /// A Writer stores a tag that the program has set or changed here. For any other it goes by the frame's format, and
 /// where that is unspecified by what the Reader put here.
 struct Properties {
-    /// In units of `time_base` seconds. A duration of 0 is one frame of `frame_rate`.
+    /// In units of `time_base` seconds. A duration of 0 is one frame of `frame_rate`. With both at 0, a Writer puts the
+    /// frame after the one before, so empty Properties give 25 frames a second.
     std::int64_t timestamp = 0;
     std::int64_t duration = 0;
     AVRational time_base{1, 25};
@@ -63,7 +83,12 @@ struct Properties {
     std::optional<AVMasteringDisplayMetadata> mastering_display;
     std::optional<AVContentLightMetadata> content_light;
 
-    TagsAsRead as_read{};  ///< Leave it as it is.
+    /// The closed captions that come with the frame, as ATSC A/53 has them.
+    std::vector<std::uint8_t> captions{};
+
+    // Leave these as they are.
+    TagsAsRead as_read{};
+    FrameOrigin origin{};
 
     double seconds() const { return static_cast<double>(timestamp) * av_q2d(time_base); }
 };
