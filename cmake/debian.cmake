@@ -27,7 +27,7 @@ endif()
 list(TRANSFORM RONDO_FFMPEG_MODULES REPLACE ">=.*" "-dev" OUTPUT_VARIABLE packages)
 list(JOIN packages ", " packages)
 set(CPACK_DEBIAN_FFMPEG_PACKAGE_NAME rondo-ffmpeg)
-set(CPACK_DEBIAN_FFMPEG_DESCRIPTION "The adapter for FFmpeg, and its header.")
+set(CPACK_DEBIAN_FFMPEG_DESCRIPTION "The adapter for FFmpeg, its headers, and the rondo command's part on videos.")
 set(CPACK_DEBIAN_FFMPEG_PACKAGE_DEPENDS "rondo (= ${PROJECT_VERSION}), ${packages}, pkgconf | pkg-config")
 
 include(CPack)

@@ -4,15 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "exit_status.hpp"
 #include "rondo/device_info.hpp"
 
 namespace rondo::tool {
-
-enum ExitStatus : int {
-    success = 0,
-    faulty_file = 1,
-    cannot_run = 2,  ///< The command line is wrong, or the machine lacks something.
-};
 
 struct CheckRequest {
     std::optional<Backend> backend;

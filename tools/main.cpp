@@ -1,11 +1,15 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <cstring>
 #include <exception>
+#include <filesystem>
 
 #include "commands.hpp"
 #include "files/process.hpp"
+#include "video/names.hpp"
 
 namespace rondo::tool {
 namespace {
@@ -31,8 +35,22 @@ void add_lz4_options(CLI::App& command, Lz4Request& request) {
     command.add_option("OUTPUT", request.output, "A file, or - for standard output")->required()->type_name("");
 }
 
+/// Returns only if that program is not there.
+ExitStatus start_video_program(char** argv) {
+    const std::filesystem::path program =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("rondo-video");
+    execv(program.c_str(), argv);
+    fmt::print(stderr, "rondo: {} needs {}: {}; install rondo-ffmpeg, or build with FFmpeg's libraries\n", argv[1],
+               program.string(), std::strerror(errno));
+    return cannot_run;
+}
+
 int run(int argc, char** argv) {
-    CLI::App app("Lists Rondo's devices, compiles kernels for them and compresses files on them.", "rondo");
+    CLI::App app("Processes videos, compiles kernels and compresses files, on CUDA or OpenCL.", "rondo");
+    for (const VideoCommand& command : video_commands) {
+        if (argc > 1 && argv[1] == std::string_view(command.name)) return start_video_program(argv);
+        app.add_subcommand(command.name, command.help);
+    }
     app.set_version_flag("--version", "rondo " RONDO_VERSION);
     app.require_subcommand(0, 1);
     const CLI::App* info = app.add_subcommand("info", "List the devices and their limits");
