@@ -15,7 +15,7 @@ constexpr std::size_t most_held_surfaces = 2;
 /// A time that was printed with six decimals still names its frame.
 constexpr double end_tolerance = 1e-6;
 
-const PipelineOptions& checked(const PipelineOptions& options) {
+PipelineOptions checked(PipelineOptions options) {
     if (options.held_frames == 0 || options.held_frames > most_held_frames) {
         refuse("ffmpeg::Pipeline: held_frames is {}, but must be from 1 to {}", options.held_frames, most_held_frames);
     }

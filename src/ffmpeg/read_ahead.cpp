@@ -1,13 +1,16 @@
 #include "ffmpeg/read_ahead.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace rondo::ffmpeg {
 
 namespace {
 
-/// These count among the reader's `held_frames`.
-constexpr std::size_t frames_ahead = 2;
+/// The rest of the Reader's `held_frames` are with the program, and in its transfers.
+std::size_t frames_ahead(const Reader& reader) {
+    return std::max<std::size_t>(reader.held_frames(), default_held_frames) - (default_held_frames - 2);
+}
 
 }  // namespace
 
@@ -37,7 +40,7 @@ void ReadAhead::read_frames(std::optional<double> end_seconds, const std::stop_t
         std::unique_lock lock(mutex_);
         frames_.push_back(std::move(*frame));
         changed_.notify_one();
-        changed_.wait(lock, stop, [this] { return frames_.size() < frames_ahead; });
+        changed_.wait(lock, stop, [this] { return frames_.size() < frames_ahead(reader_); });
         if (stop.stop_requested()) return;
     }
 }

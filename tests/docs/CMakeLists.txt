@@ -15,7 +15,7 @@ endif()
 if(TARGET rondo::ffmpeg)
     target_link_libraries(rondo_doc_samples PRIVATE rondo::ffmpeg)
 else()
-    list(FILTER pages EXCLUDE REGEX "/video-files\\.md$")
+    list(FILTER pages EXCLUDE REGEX "/video-(files|reading|writing)\\.md$")
 endif()
 
 add_custom_command(

@@ -1,2 +1,4 @@
 target_link_libraries(rondo_tests PRIVATE rondo_ffmpeg_objects)
 add_dependencies(rondo_tests denoise scenes tensor)
+# It takes longest, so it starts first.
+set_tests_properties(ffmpeg PROPERTIES COST 1000)

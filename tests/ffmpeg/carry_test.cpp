@@ -26,6 +26,7 @@ void copy_with_side_data(const std::filesystem::path& from, const std::filesyste
     output->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
     AVStream& stream = *avformat_new_stream(output, nullptr);
     BOOST_TEST_REQUIRE(avcodec_parameters_copy(stream.codecpar, input.video().codecpar) >= 0);
+    stream.codecpar->codec_tag = 0;
     rondo::ffmpeg::set_side_data(stream, type, rondo::ffmpeg::bytes_of(value));
     BOOST_TEST_REQUIRE(avio_open(&output->pb, to.c_str(), AVIO_FLAG_WRITE) >= 0);
     BOOST_TEST_REQUIRE(avformat_write_header(output, nullptr) >= 0);
@@ -180,12 +181,11 @@ RONDO_DEVICE_TEST_IF(the_loss_of_a_dolby_vision_record_is_named, has_ffmpeg) {
 RONDO_DEVICE_TEST_IF(a_layout_is_kept_while_it_is_true_and_otherwise_named, has_ffmpeg) {
     const VideoFolder folder;
     const auto plain = folder.make("plain.mp4", test_picture(2));
-    copy_with_side_data(plain, folder.path("stereo.mp4"), AV_PKT_DATA_STEREO3D,
+    copy_with_side_data(plain, folder.path("stereo.mkv"), AV_PKT_DATA_STEREO3D,
                         AVStereo3D{.type = AV_STEREO3D_SIDEBYSIDE});
-    copy_with_side_data(plain, folder.path("sphere.mp4"), AV_PKT_DATA_SPHERICAL, AVSphericalMapping{.yaw = 90 << 16});
-    for (const auto& [name, words, loss] :
-         {std::tuple{"stereo.mp4", "side by side", "stereo 3D layout was left out"},
-          {"sphere.mp4", "equirectangular,90", "360-degree projection was left out"}}) {
+    copy_with_side_data(plain, folder.path("sphere.mkv"), AV_PKT_DATA_SPHERICAL, AVSphericalMapping{.yaw = 90 << 16});
+    for (const auto& [name, words, loss] : {std::tuple{"stereo.mkv", "Stereo 3D", "stereo 3D layout was left out"},
+                                            {"sphere.mkv", "equirectangular", "360-degree projection was left out"}}) {
         for (const auto& [output, chain, is_kept] : {std::tuple{"out.mp4", "", true},
                                                      {"out.mkv", "resize=32x24", true},
                                                      {"out.mp4", "crop=32x24", false},

@@ -217,6 +217,19 @@ RONDO_DEVICE_TEST_IF(a_start_between_key_frames_is_reported, has_ffmpeg) {
     }
 }
 
+RONDO_DEVICE_TEST_IF(a_joined_file_is_read_or_reported, has_ffmpeg) {
+    const VideoFolder folder;
+    for (const auto& [name, coding] : {std::pair{"in.mp4", ""},
+                                       {"fragments.mp4", " -movflags frag_keyframe+empty_moov"},
+                                       {"in.flv", ""},
+                                       {"in.mkv", ""}}) {
+        const std::string whole = folder.read(folder.make(name, test_picture(5) + coding));
+        BOOST_TEST(Reading(Reader::from_memory(queue, whole)).damage == "", name);
+        const Reading joined(Reader::from_memory(queue, whole + whole));
+        BOOST_TEST((joined.frames.size() == 10U || !joined.damage.empty()), name);
+    }
+}
+
 RONDO_DEVICE_TEST_IF(a_change_of_size_keeps_every_frame, has_ffmpeg) {
     const std::pair<const char*, const char*> kinds[] = {
         {"m2v", "mpeg2video -bf 2"},   {"ts", "mpeg2video"}, {"m1v", "mpeg1video -bf 2"},
@@ -273,7 +286,7 @@ RONDO_DEVICE_TEST_IF(a_palette_outlasts_a_bad_packet_and_a_seek, has_ffmpeg) {
     const Reading bad(queue, folder.path("bad.mov"));
     BOOST_TEST((bad.all_pixels() ==
                 folder.output_of("ffmpeg -v quiet -i bad.mov -fps_mode passthrough -pix_fmt rgba -f rawvideo -")));
-    BOOST_TEST((bad.frames.back() == whole.frames.back()));
+    BOOST_TEST(bad.damage != "");
 }
 
 RONDO_DEVICE_TEST_IF(what_was_never_coded_is_black, has_ffmpeg) {

@@ -139,7 +139,7 @@ RONDO_DEVICE_TEST_IF(another_thread_cancels_a_read_and_an_opening, has_ffmpeg) {
     const LiveSource source("http");
     Reader reader = Reader::from_url(queue, source.url(), quick_to_open({.timeout = 1h}));
     source.stall();
-    const auto canceller = std::async(std::launch::async, [reader] {
+    const std::jthread canceller([reader] {
         std::this_thread::sleep_for(300ms);
         reader.cancel();
     });
@@ -148,7 +148,7 @@ RONDO_DEVICE_TEST_IF(another_thread_cancels_a_read_and_an_opening, has_ffmpeg) {
 
     const std::string silent = fmt::format("udp://127.0.0.1:{}?localaddr=127.0.0.1", free_port());
     std::stop_source stop;
-    const auto stopper = std::async(std::launch::async, [&] {
+    const std::jthread stopper([&] {
         std::this_thread::sleep_for(200ms);
         stop.request_stop();
     });
@@ -197,11 +197,12 @@ RONDO_DEVICE_TEST_IF(an_interrupt_ends_a_recording_and_keeps_it, has_ffmpeg) {
 RONDO_DEVICE_TEST_IF(a_writer_sends_to_a_server, has_ffmpeg) {
     const VideoFolder folder;
     const auto input = folder.make("in.mp4", flashes_and_beeps(1, 1));
-    for (const auto& [protocol, listening] : {std::pair{"http", "-listen 1"}, {"rtsp", "-rtsp_flags listen"}}) {
+    for (const auto& [protocol, listening] :
+         {std::pair{"http", "-listen 1"}, {"rtsp", "-rtsp_flags listen -listen_timeout 60"}}) {
         BOOST_TEST_INFO_SCOPE(protocol);
         const int port = free_port();
         const std::string url = fmt::format("{}://127.0.0.1:{}/in", protocol, port);
-        Background receiver(fmt::format("timeout -s KILL 60 ffmpeg -v quiet -y {} -i {} -c copy {}", listening, url,
+        Background receiver(fmt::format("ffmpeg -v quiet -y {} -i {} -c copy {}", listening, url,
                                         shell_word(folder.path("got.mkv").string())));
         wait_for_port(port);
         Writer writer = Writer::to_url(device, url);

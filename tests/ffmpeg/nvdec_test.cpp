@@ -22,24 +22,9 @@ std::string is_not_on_cuda(const DeviceInfo& info) {
     return unless(info.backend != Backend::cuda, "the back end is CUDA");
 }
 
-std::string has_nvdec(const DeviceInfo& info) {
-    if (info.backend != Backend::cuda) return "the back end is not CUDA";
-    return unless(OwnedBuffer(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)) != nullptr,
-                  "FFmpeg was built without CUDA");
-}
-
 std::string has_nvdec_and_clips(const DeviceInfo& info) {
     const std::string reason = has_nvdec(info);
     return reason.empty() ? has_clips(info) : reason;
-}
-
-/// Packed, and planar as a software decoder gives it.
-std::string as_software_gives(const Queue& queue, const rondo::video::ConstDeviceFrame& frame, PixelFormat pixels) {
-    const auto chain = rondo::video::Chain().convert(pixels);
-    const auto planar = rondo::video::allocate_frame(queue.device(), chain.output_format(frame.format()));
-    chain.run(queue, frame, planar);
-    const std::vector<std::uint8_t> bytes = frame_to_host(queue, planar);
-    return {bytes.begin(), bytes.end()};
 }
 
 }  // namespace

@@ -10,10 +10,15 @@ namespace rondo::test {
 namespace {
 
 /// All that tells a frame from another.
-std::string fingerprint(const DecodedFrame& frame) {
+std::string fingerprint(const Queue& queue, const DecodedFrame& frame) {
+    FrameFormat format = frame.format();
+    if (frame.on_device()) {
+        format.pixels = format.pixels == PixelFormat::nv12 ? PixelFormat::yuv420p : PixelFormat::yuv420p10;
+    }
+    const std::string pixels =
+        frame.on_device() ? as_software_gives(queue, frame.device, format.pixels) : packed_bytes(frame.host);
     return fmt::format("frame {} at {} for {}, {}, pixels {:x}", frame.number(), frame.properties.timestamp,
-                       frame.properties.duration, to_string(frame.format()),
-                       std::hash<std::string>()(packed_bytes(frame.host)));
+                       frame.properties.duration, to_string(format), std::hash<std::string>()(pixels));
 }
 
 /// Nothing at the end, even of a damaged file.
@@ -22,13 +27,15 @@ std::optional<DecodedFrame> frame_or_end(Reader& reader) try { return reader.rea
 }
 
 /// Goes to each of the first `most` frames of a random order, by number or by time, and now and then reads on.
+/// Then it takes some of them at once.
 void check_seeking(const Queue& queue, const std::filesystem::path& path, std::size_t most = SIZE_MAX,
                    const ReaderOptions& options = {}) {
+    constexpr std::size_t most_at_once = 12;
     BOOST_TEST_INFO_SCOPE(path.filename());
     std::vector<std::string> expected;
     std::vector<double> times;
-    for (Reader reader(queue, path, options); const auto frame = frame_or_end(reader);) {
-        expected.push_back(fingerprint(*frame));
+    for (Reader reader(queue, path, {.numbered = options.numbered}); const auto frame = frame_or_end(reader);) {
+        expected.push_back(fingerprint(queue, *frame));
         times.push_back(frame->properties.seconds());
     }
     BOOST_TEST_REQUIRE(expected.size() > 2U);
@@ -47,14 +54,21 @@ void check_seeking(const Queue& queue, const std::filesystem::path& path, std::s
         way == 0 ? reader.seek_frame(number) : reader.seek(way == 1 ? times[number] : (times[number] + next_time) / 2);
         for (std::size_t i = number, end = number + (random() % 4 == 0 ? 4 : 1); i < end; ++i) {
             const auto frame = frame_or_end(reader);
-            BOOST_TEST_REQUIRE((frame ? fingerprint(*frame) : "the end") ==
+            BOOST_TEST_REQUIRE((frame ? fingerprint(queue, *frame) : "the end") ==
                                (i < expected.size() ? expected[i] : "the end"));
+            if (frame && options.on_device) BOOST_TEST_REQUIRE(frame->on_device());
         }
     }
+    order.resize(std::min(order.size(), most_at_once));
+    order.push_back(order.front());
+    const std::vector<DecodedFrame> frames = reader.read_frames(order);
+    BOOST_TEST_REQUIRE(frames.size() == order.size());
+    for (std::size_t i = 0; i < order.size(); ++i) BOOST_TEST(fingerprint(queue, frames[i]) == expected[order[i]]);
+
     reader.seek_frame(expected.size());
     BOOST_TEST(!frame_or_end(reader));
     reader.seek(-1);
-    BOOST_TEST(fingerprint(reader.read().value()) == expected[0]);
+    BOOST_TEST(fingerprint(queue, reader.read().value()) == expected[0]);
     reader.seek(times.back() + 1000);
     BOOST_TEST(!frame_or_end(reader));
 }
@@ -63,6 +77,11 @@ constexpr const char* open_h264 =
     " -c:v libx264 -x264-params keyint=10:open-gop=1:bframes=3:b-adapt=0:scenecut=0:repeat-headers=1";
 constexpr const char* open_hevc = " -c:v libx265 -preset ultrafast -x265-params log-level=none:keyint=10:min-keyint=10";
 constexpr const char* with_sine = " -f lavfi -i sine=duration=1.8";
+
+std::string has_nvdec_and_ffmpeg(const DeviceInfo& info) {
+    const std::string reason = has_nvdec(info);
+    return reason.empty() ? has_ffmpeg(info) : reason;
+}
 
 constexpr const char* shared_clips[] = {"bear-vp9-odd-dimensions.webm",
                                         "sony_good_quality.dv",
@@ -147,6 +166,23 @@ RONDO_DEVICE_TEST_IF(every_frame_of_cut_and_joined_files_is_found, has_ffmpeg) {
     check_seeking(queue, folder.path("sizes.ts"));
 }
 
+RONDO_DEVICE_TEST_IF(nvdec_finds_the_software_decoders_frames, has_nvdec_and_ffmpeg) {
+    // NVDEC takes no smaller HEVC.
+    const std::string picture = test_picture(45, "192x144");
+    const std::pair<const char*, std::string> files[] = {
+        {"b-frames.mp4", picture + with_sine + " -g 12 -bf 3"},
+        {"hevc.mp4", picture + open_hevc},
+        {"deep.mkv", picture + open_hevc + " -pix_fmt yuv420p10le"},
+        {"vp9.webm", picture + " -g 12 -cpu-used 8"},
+        {"open.ts", picture + with_sine + open_h264},
+        {"cut.mp4", "-ss 0.55 -i open.ts -c copy"},
+    };
+    const VideoFolder folder;
+    for (const auto& [name, arguments] : files) {
+        check_seeking(queue, folder.make(name, arguments), 10, {.on_device = true});
+    }
+}
+
 RONDO_DEVICE_TEST_IF(some_frames_of_the_small_clips_are_found, has_clips) {
     for (const char* name : std::span(shared_clips).first(4)) check_seeking(queue, clip_path(name), 10);
 }
@@ -185,6 +221,9 @@ RONDO_DEVICE_TEST_IF(counting_does_not_move_the_reader_and_a_wrong_place_is_refu
     BOOST_TEST(std::abs(reader.duration() - 0.8) < 1e-9);
     BOOST_TEST(refused([&] { reader.seek_frame(21); }, {"21", "20"}));
     BOOST_TEST(refused([&] { reader.seek(NAN); }, {"not a number"}));
+    BOOST_TEST(refused([&] { return reader.read_frames(std::vector<std::size_t>{3, 20}); }, {"no frame 20"}));
+    BOOST_TEST(reader.read_frames({}).empty());
+    BOOST_TEST(reader.read_frames(std::vector<std::size_t>{19}).at(0).number() == 19U);
     BOOST_TEST(reader.read().value().number() == 1U);
 }
 

@@ -14,6 +14,8 @@ extern "C" {
 #include <fstream>
 #include <thread>
 
+#include "embedded_files.hpp"
+
 namespace rondo::test {
 
 namespace {
@@ -82,8 +84,8 @@ LiveSource::LiveSource(std::string protocol) : protocol_(std::move(protocol)) {
 
 void LiveSource::start() {
     if (protocol_ == "rtsp") {
-        const std::filesystem::path script = std::filesystem::path(__FILE__).replace_filename("rtsp_server.py");
-        server_.emplace(fmt::format("{} {} {}", system_python, shell_word(script.string()), port_));
+        const std::string script(embedded_files().at("ffmpeg/rtsp_server.py"));
+        server_.emplace(fmt::format("{} -c {} {}", system_python, shell_word(script), port_));
     } else {
         const std::string output = protocol_ == "http"  ? "-listen 1 " + url_
                                    : protocol_ == "srt" ? "-mode listener " + url_

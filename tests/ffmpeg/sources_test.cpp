@@ -68,6 +68,9 @@ RONDO_DEVICE_TEST_IF(a_stream_without_seeking_goes_only_forward, has_ffmpeg) {
     reader.seek(1.19);
     BOOST_TEST(reader.read().value().number() == 29U);
     BOOST_TEST(!reader.read());
+
+    Trickle index_last{folder.read(folder.make("in.mp4", noisy_picture(30) + " -qp 0"))};
+    BOOST_TEST(mentions(Reading(Reader::from_stream(queue, index_last.reader())).damage, "index at the end"));
 }
 
 RONDO_DEVICE_TEST_IF(what_a_callback_throws_is_passed_on_after_the_frames_so_far, has_ffmpeg) {

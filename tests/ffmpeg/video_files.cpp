@@ -1,10 +1,15 @@
 #include "ffmpeg/video_files.hpp"
 
+extern "C" {
+#include <libavutil/hwcontext.h>
+}
+
 #include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <sstream>
 
+#include "ffmpeg/av.hpp"
 #include "support/frames.hpp"
 
 namespace rondo::test {
@@ -102,6 +107,20 @@ std::string packed_bytes(const rondo::video::ConstHostFrame& frame) {
         }
     }
     return bytes;
+}
+
+std::string as_software_gives(const Queue& queue, const rondo::video::ConstDeviceFrame& frame, PixelFormat pixels) {
+    const auto chain = rondo::video::Chain().convert(pixels);
+    const auto planar = rondo::video::allocate_frame(queue.device(), chain.output_format(frame.format()));
+    chain.run(queue, frame, planar);
+    const std::vector<std::uint8_t> bytes = frame_to_host(queue, planar);
+    return {bytes.begin(), bytes.end()};
+}
+
+std::string has_nvdec(const DeviceInfo& info) {
+    if (info.backend != Backend::cuda) return "the back end is not CUDA";
+    return unless(rondo::ffmpeg::OwnedBuffer(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)) != nullptr,
+                  "FFmpeg was built without CUDA");
 }
 
 Reading::Reading(const Queue& queue, const std::filesystem::path& path, const rondo::ffmpeg::ReaderOptions& options)

@@ -68,6 +68,9 @@ std::vector<std::pair<std::size_t, std::size_t>> packets_of(const VideoFolder& f
 std::vector<double> numbers_in(const std::string& lines);
 
 std::string packed_bytes(const rondo::video::ConstHostFrame& frame);
+/// One of NVDEC's frames, packed, and planar as a software decoder gives it.
+std::string as_software_gives(const Queue& queue, const rondo::video::ConstDeviceFrame& frame, PixelFormat pixels);
+std::string has_nvdec(const DeviceInfo& info);
 
 /// All that a Reader gives.
 struct Reading {

@@ -71,8 +71,9 @@ RONDO_API void finish(Writer& writer, Report& report);
 ///     Pipeline pipeline(reader);
 ///     const Report report = pipeline.run(writer, [&](PipelineFrame& frame) { pipeline.apply(chain, frame); });
 ///
-/// From its first frame on, it reads the Reader on a thread of its own, up to two frames ahead. If it is dropped before
-/// the end of a source that cannot seek, it cancels the Reader.
+/// From its first frame on, it reads the Reader on a thread of its own, ahead by all but four of the Reader's
+/// `held_frames`, and at least two. If it is dropped before the end of a source that cannot seek, it cancels the
+/// Reader.
 class RONDO_API Pipeline {
 public:
     using Work = std::function<void(PipelineFrame& frame)>;

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "rondo/error.hpp"
 #include "rondo/ffmpeg/losses.hpp"
@@ -101,6 +102,11 @@ public:
     void seek_frame(std::size_t number);
     /// The same for the frame that is showing at that time: the first if it is earlier, the end if it is later.
     void seek(double seconds);
+    /// The frames of those numbers, in that order and on the host. Those of different key frames are decoded side by
+    /// side, on `threads` threads. It counts the frames first, and does not move the Reader.
+    ///
+    /// @throws InvalidArgument for a number from `frame_count()` on.
+    [[nodiscard]] std::vector<DecodedFrame> read_frames(std::span<const std::size_t> numbers);
     /// The frames that reading from the start gives. The first call goes through the whole file.
     std::size_t frame_count();
     /// When the last of those ends, in seconds.
@@ -113,6 +119,7 @@ public:
     /// In what has been read so far.
     Losses losses() const;
     const SourceInfo& info() const;
+    std::size_t held_frames() const;
     const Queue& queue() const;
 
 private:

@@ -165,8 +165,10 @@ int Decoder::send_packet() {
         VideoPacket packet = next_new_packet();
         const bool needs_new_decoder = packet.packet && !awaits_first_packet_ && packet.setup != setup_ &&
                                        packet.setup->needs_new_decoder_after(*setup_);
-        if (needs_new_decoder) held_back_ = std::move(packet);
-        if (needs_new_decoder || !packet.packet) return avcodec_send_packet(context_.get(), nullptr);
+        if (needs_new_decoder || !packet.packet) {
+            held_back_ = std::move(packet);
+            return avcodec_send_packet(context_.get(), nullptr);
+        }
         next = &history_.add(std::move(packet), /*may_be_replayed=*/mode_ != Mode::forgiving);
     }
     failures_since_packet_ = 0;

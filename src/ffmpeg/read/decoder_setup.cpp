@@ -62,10 +62,12 @@ OwnedPacket DecoderSetup::added_to(const AVPacket& packet) const {
     const char* const action = "copying a packet";
     const std::span<const std::uint8_t> own(packet.data, packet.size);
     const std::size_t added = std::ranges::search(own, headers).empty() ? headers.size() : 0;
-    OwnedPacket result = new_packet();
-    check_status(av_new_packet(result.get(), static_cast<int>(added + own.size())), action);
-    check_status(av_packet_copy_props(result.get(), &packet), action);
-    std::ranges::copy(own, std::copy_n(headers.begin(), added, result->data));
+    OwnedPacket result = added == 0 ? clone_of(packet) : new_packet();
+    if (added > 0) {
+        check_status(av_new_packet(result.get(), static_cast<int>(added + own.size())), action);
+        check_status(av_packet_copy_props(result.get(), &packet), action);
+        std::ranges::copy(own, std::ranges::copy(headers, result->data).out);
+    }
     for (const auto& [type, bytes] :
          {std::pair{AV_PKT_DATA_NEW_EXTRADATA, &extradata}, {AV_PKT_DATA_PALETTE, &palette}}) {
         if (bytes->empty() || !packet_side_data(packet, type).empty()) continue;

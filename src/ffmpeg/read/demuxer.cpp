@@ -137,7 +137,8 @@ void Demuxer::inspect(const AVPacket& packet, bool is_video) {
     if (is_video && (outline_->is("mpegts") || outline_->is("hls"))) {
         if (std::exchange(is_marked, false) && packets_to_key_frame_ == 0) packets_to_key_frame_ = 3;
         if ((packet.flags & AV_PKT_FLAG_KEY) != 0 && packets_to_key_frame_ < 3) packets_to_key_frame_ = 0;
-        is_marked = packets_to_key_frame_ > 0 && --packets_to_key_frame_ == 0;
+        is_marked = packets_to_key_frame_ == 1;
+        if (packets_to_key_frame_ > 0) --packets_to_key_frame_;
     }
     if (is_marked) report_packet(packet.pos >= 0 ? packet.pos : video_end_);
 }
@@ -156,7 +157,10 @@ void Demuxer::take_failure(int status) {
         has_ended_ = true;
         return;
     }
-    if (status != AVERROR_EOF) {
+    if (status != AVERROR_EOF && video_packets_ == 0 && outline_->is("mov") && !input_.is_seekable()) {
+        report(Finder::container,
+               "an MP4 or MOV with its index at the end needs a source that can seek, such as a file");
+    } else if (status != AVERROR_EOF) {
         report(Finder::container, fmt::format("it cannot be read after byte {}: {}", video_end_, error_text(status)));
     }
     const std::size_t patience = packets_past_end_ + (status != AVERROR_EOF ? most_read_failures : 0);
@@ -217,7 +221,7 @@ std::string Demuxer::damage_in_outline() const {
     if (!input_.is_seekable()) return {};
     Watchdog watchdog(std::nullopt, source_->options.stop);
     const ByteReader file(source_->bytes, watchdog);
-    std::string cause = structural_damage(file.io(), outline_->info.container);
+    std::string cause = structural_damage(file.io(), outline_->info.container, video_end_);
     return cause.empty() && outline_->is("mov") ? damage_in_mp4_tables() : cause;
 }
 

@@ -100,16 +100,38 @@ std::int64_t page_length(AVIOContext& file, std::int64_t /*room*/) {
     return length;
 }
 
+/// A file's header, or a tag; each with the four bytes of its length behind it, which the last may lack.
+std::int64_t tag_length(AVIOContext& file, std::int64_t room) {
+    constexpr std::int64_t around_tag = 15;
+    const int type = avio_r8(&file);
+    const std::int64_t length = avio_rb24(&file);
+    if (is_one_of(type, {8, 9, 18})) return around_tag + length == room + 4 ? room : around_tag + length;
+    if (type != 'F') return 0;
+    avio_skip(&file, 1);
+    return std::int64_t{avio_rb32(&file)} + 4;
+}
+
+/// Whether the chunk at the position is one that a whole MP4 or FLV file begins with.
+bool begins_file(AVIOContext& file) {
+    const unsigned first = avio_rl32(&file);
+    return first == MKTAG('F', 'L', 'V', 1) || avio_rl32(&file) == MKTAG('f', 't', 'y', 'p');
+}
+
 }  // namespace
 
-std::string structural_damage(AVIOContext& file, std::string_view demuxer) {
+std::string structural_damage(AVIOContext& file, std::string_view demuxer, std::int64_t video_end) {
     const std::int64_t size = avio_size(&file);
     if (demuxer.starts_with("matroska")) return matroska_damage(file, size);
     const auto length_of_chunk = demuxer.starts_with("mov") ? box_length
                                  : demuxer == "avi"         ? riff_length
+                                 : demuxer == "flv"         ? tag_length
                                  : demuxer == "ogg"         ? page_length
                                                             : nullptr;
     for (std::int64_t start = 0; length_of_chunk != nullptr && start < size;) {
+        avio_seek(&file, start, SEEK_SET);
+        if (video_end > 0 && start >= video_end && begins_file(file)) {
+            return fmt::format("another file is joined to it at byte {}, which FFmpeg does not read", start);
+        }
         avio_seek(&file, start, SEEK_SET);
         const std::int64_t length = length_of_chunk(file, size - start);
         if (length == 0) break;

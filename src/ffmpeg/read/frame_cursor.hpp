@@ -32,15 +32,16 @@ public:
     /// The number of the next frame.
     std::size_t position() const { return position_; }
     std::size_t packets_decoded() const { return decoder_.packets_sent(); }
+    /// @throws Unsupported for a source that cannot seek.
+    FrameIndex& index(const char* action);
 
 private:
-    FrameIndex& index(const char* action);
     void refuse_unless_ahead(bool is_ahead) const;
     bool decode_one();
     SourceFrame described(OwnedFrame frame, std::size_t number);
 
     void prepare_move();
-    void restart_from(const std::optional<FrameIndex::Key>& key, const FrameIndex::Frame& target);
+    void restart_from(const std::optional<FrameIndex::Key>& given, const FrameIndex::Frame& target);
     std::optional<std::size_t> checked_number(const AVFrame& frame);
 
     std::shared_ptr<PacketFeed> feed_;

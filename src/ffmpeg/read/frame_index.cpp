@@ -45,6 +45,17 @@ FrameIndex::FrameIndex(SharedSource source, const Device& device, std::int64_t f
     if (!has_plain_packets || !source_->options.decoder_options.empty()) distrust_packets();
 }
 
+void FrameIndex::adopt(const FrameIndex& complete) {
+    if (complete.is_decoded()) distrust_packets();
+    if (is_decoded() != complete.is_decoded()) return;
+    frames_ = complete.frames_;
+    keys_ = complete.keys_;
+    numbers_ = complete.numbers_;
+    is_reordered_ = complete.is_reordered_;
+    has_clock_jumps_ = complete.has_clock_jumps_;
+    has_ended_ = true;
+}
+
 bool FrameIndex::distrust_packets() {
     if (decoder_) return false;
     if (feed_->serial() > 0) feed_ = std::make_unique<PacketFeed>(source_);

@@ -29,6 +29,9 @@ public:
     /// `first_serial` is that of the packet which the first frame comes from.
     FrameIndex(SharedSource source, const Device& device, std::int64_t first_serial);
 
+    /// Takes over what an index of the same source has found, which has been read to its end.
+    void adopt(const FrameIndex& complete);
+
     // These read on as far as they must, and throw as Reader::read for a source that fails.
 
     /// Nothing from the end on.
@@ -64,7 +67,7 @@ private:
 
     bool read_on();
     bool read_packet();
-    bool is_one_frame(const VideoPacket& packet);
+    bool is_one_frame(const VideoPacket& next);
     bool settle_earliest();
     bool decode_frame();
     void note_packet(const VideoPacket& packet);

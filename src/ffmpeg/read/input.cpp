@@ -191,8 +191,9 @@ void Input::check_source(int status) {
     // RTSP's demuxer calls a lost connection the end. A server that has only finished still answers.
     if (status == AVERROR_EOF && is_live_ && container_->iformat->name == std::string_view("rtsp")) {
         watchdog_.feed();
-        if (is_one_of(av_read_pause(container_.get()), {-1, AVERROR_EOF}))
-            check_file_status(AVERROR(ECONNRESET), action);
+        const int answer = av_read_pause(container_.get());
+        watchdog_.check(action);
+        if (is_one_of(answer, {-1, AVERROR_EOF})) check_file_status(AVERROR(ECONNRESET), action);
     }
 }
 

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <condition_variable>
 
+#include "ffmpeg/read/decoder_choice.hpp"
+
 namespace rondo::ffmpeg {
 
 namespace {
@@ -101,7 +103,9 @@ Demuxed PacketFeed::read_or_reconnect() {
         }
         item.connection = connection_;
         if (item.is_video && packets_to_skip_ > 0) {
-            packets_to_skip_ = (item.packet->flags & AV_PKT_FLAG_KEY) != 0 ? 0 : packets_to_skip_ - 1;
+            const bool needs_others =
+                (item.packet->flags & AV_PKT_FLAG_KEY) == 0 && is_common_predictive((*item.stream)->codecpar->codec_id);
+            packets_to_skip_ = needs_others ? packets_to_skip_ - 1 : 0;
             if (packets_to_skip_ > 0) continue;
         }
         return item;

@@ -79,6 +79,10 @@ std::optional<DecodedFrame> Reader::State::read() {
         check_ending();
         return std::nullopt;
     }
+    return frame_of(next);
+}
+
+DecodedFrame Reader::State::frame_of(const SourceFrame& next) {
     const AVFrame* const frame = next.frame.get();
     const AVStream& stream = **next.stream;
     const video::Fields fields = fields_of(*frame, stream);
@@ -182,6 +186,10 @@ std::optional<DecodedFrame> Reader::read() {
     return state_->read();
 }
 
+std::vector<DecodedFrame> Reader::read_frames(std::span<const std::size_t> numbers) {
+    return state_->read_frames(numbers);
+}
+
 void Reader::seek_frame(std::size_t number) {
     state_->idle_cursor("Reader::seek_frame").seek_frame(number);
 }
@@ -212,6 +220,10 @@ Losses Reader::losses() const {
 
 const SourceInfo& Reader::info() const {
     return state_->feed->outline().info;
+}
+
+std::size_t Reader::held_frames() const {
+    return state_->options.held_frames;
 }
 
 const Queue& Reader::queue() const {

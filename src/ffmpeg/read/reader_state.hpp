@@ -17,6 +17,9 @@ struct [[gnu::visibility("hidden")]] Reader::State {
     ~State();
 
     std::optional<DecodedFrame> read();
+    std::vector<DecodedFrame> read_frames(std::span<const std::size_t> numbers);
+    DecodedFrame frame_at(std::size_t number);
+    DecodedFrame frame_of(const SourceFrame& next);
     /// For a call other than `read`.
     FrameCursor& idle_cursor(const char* action);
     void check_not_cancelled() const;

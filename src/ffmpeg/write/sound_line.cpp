@@ -59,7 +59,10 @@ void SoundLine::fill_gap(double start) {
         return;
     }
     const double duration = in_seconds(silence->duration, silence->time_base);
-    for (; debt_ > duration / 2; debt_ -= duration) hold(clone_of(*silence), start - debt_, duration);
+    while (duration > 0 && debt_ > duration / 2) {
+        hold(clone_of(*silence), start - debt_, duration);
+        debt_ -= duration;
+    }
 }
 
 /// False if the packet itself has to go.
