@@ -4,7 +4,7 @@
 #   *_peer.cpp      peers on other libraries, built with RONDO_BENCH_LIBRARY_PEERS
 #   *_npp_peer.cpp  the same, where NPP is found
 #   *.cu            the same, built by nvcc where there is one
-#   *.cl, kernels/  text for bench::source
+#   *.cl, *.py, kernels/  text for bench::source
 #   area.cmake      finds and links the libraries of its peers
 option(RONDO_BENCH_LIBRARY_PEERS "Build the benchmarks' peers on CUB, cuSPARSE and Boost.Compute (slow)" ON)
 
@@ -18,7 +18,7 @@ list(TRANSFORM folders APPEND /area.cmake OUTPUT_VARIABLE script_patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${source_patterns})
 file(GLOB nvcc_sources CONFIGURE_DEPENDS ${nvcc_patterns})
 file(GLOB area_scripts CONFIGURE_DEPENDS ${script_patterns})
-file(GLOB kernel_files CONFIGURE_DEPENDS */*.cl */kernels/*)
+file(GLOB kernel_files CONFIGURE_DEPENDS */*.cl */*.py */kernels/*)
 if(NOT RONDO_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "_cuda\\.cpp$")
 endif()

@@ -1,0 +1,7 @@
+if(TARGET rondo::ffmpeg AND TARGET rondo_command)
+    target_link_libraries(rondo_bench PRIVATE rondo::ffmpeg)
+    add_dependencies(rondo_bench rondo_command)
+else()
+    file(GLOB unbuilt ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+    set_source_files_properties(${unbuilt} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
