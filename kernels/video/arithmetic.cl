@@ -78,9 +78,9 @@ INLINE float8 binary_logarithm(float8 values) {
     return fma(sum, rest, convert_float8(exponent));
 }
 
-// Whether any lane of a comparison is true. PoCL's `any` takes them one by one.
-INLINE bool any_lane(int8 lanes) {
-    const int4 four = lanes.lo | lanes.hi;
-    const int2 two = four.lo | four.hi;
-    return (two.x | two.y) < 0;
+// Whether one of the first `length` lanes is negative, as those of a true comparison are. PoCL's `any` is far slower.
+INLINE bool any_lane(int8 lanes, int length) {
+    const int4 four = length > 4 ? lanes.lo | lanes.hi : lanes.lo;
+    const int2 two = length > 2 ? four.lo | four.hi : four.lo;
+    return (length > 1 ? two.x | two.y : two.x) < 0;
 }

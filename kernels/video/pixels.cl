@@ -146,35 +146,36 @@ UNALIGNED(ushort, OneShort);
 UNALIGNED(uint, OneWord);
 
 // For each of the first `count` lanes, the 2x2 pixels from its column and row, which all exist: the upper two, and then
-// those `down` bytes below.
+// those `down` bytes below. Unless it `has_two`, a row has one pixel, which stands for both.
 INLINE void load_squares(global const uchar* plane, ulong pitch, ulong down, int offset, int step, int8 columns,
-                         int8 rows, int count, uint8* corners) {
-    const int bytes = step * SAMPLE_BYTES;
-    const bool takes_words = !MOVES_WORDS && bytes <= 4;
+                         int8 rows, int count, bool has_two, uint8* corners) {
+    const uint bytes = step * SAMPLE_BYTES;
     int xs[8];
     int ys[8];
-    uint lanes[4][8];
     vstore8(columns, 0, xs);
     vstore8(rows, 0, ys);
-    UNROLLED for (int i = 0; i < 8; ++i) {
+#define PAIR_AT(lane, row) (plane + (uint)ys[lane] * pitch + (ulong)(uint)xs[lane] * bytes + (row) * down)
+    if (!MOVES_WORDS && bytes <= 4 && has_two) {
         UNROLLED for (int corner = 0; corner < 4; ++corner) {
-            global const uchar* const pair = plane + (uint)ys[i] * pitch + (uint)(xs[i] * bytes) + corner / 2 * down;
-            if (i >= count) {
-                lanes[corner][i] = 0;
-            } else if (!takes_words) {
-                lanes[corner][i] = ((global const Sample*)pair)[offset + corner % 2 * step];
-            } else if (bytes == 1) {
-                lanes[corner][i] = ((global const OneShort*)pair)->lanes;
-            } else {
-                lanes[corner][i] = ((global const OneWord*)(pair + corner % 2 * (2 * bytes - 4)))->lanes;
-            }
+#define WORD_AT(lane)                                                        \
+    (bytes == 1 ? ((global const OneShort*)PAIR_AT(lane, corner / 2))->lanes \
+                : ((global const OneWord*)(PAIR_AT(lane, corner / 2) + corner % 2 * (2 * bytes - 4)))->lanes)
+            const uint8 words =
+                (uint8)(WORD_AT(0), WORD_AT(1), WORD_AT(2), WORD_AT(3), WORD_AT(4), WORD_AT(5), WORD_AT(6), WORD_AT(7));
+            corners[corner] =
+                words >> 8 * (offset * SAMPLE_BYTES + corner % 2 * (bytes == 1 ? 1 : 4 - bytes)) & (Sample)~0u;
+        }
+        return;
+    }
+    uint lanes[4][8];
+    UNROLLED_ON_GPU for (int i = 0; i < 8; ++i) {
+        UNROLLED for (int corner = 0; corner < 4; ++corner) {
+            lanes[corner][i] =
+                i < count ? ((global const Sample*)PAIR_AT(i, corner / 2))[offset + (has_two ? corner % 2 * step : 0)]
+                          : 0;
         }
     }
-    UNROLLED for (int corner = 0; corner < 4; ++corner) {
-        const int skipped = offset * SAMPLE_BYTES + corner % 2 * (bytes == 1 ? 1 : 4 - bytes);
-        corners[corner] = vload8(0, lanes[corner]);
-        if (takes_words) corners[corner] = corners[corner] >> 8 * skipped & (Sample)~0u;
-    }
+    UNROLLED for (int corner = 0; corner < 4; ++corner) corners[corner] = vload8(0, lanes[corner]);
 }
 
 // Sixteen pixels at any address, of which the first `available` exist. The lanes past those are 0.

@@ -13,7 +13,7 @@ namespace rondo::detail {
 namespace {
 
 constexpr std::size_t smallest_report_slot = 256;
-constexpr std::size_t smallest_report_block = std::size_t{128} << 10;
+constexpr std::size_t smallest_report_block = std::size_t{1} << 20;
 
 }  // namespace
 
@@ -36,8 +36,13 @@ Buffer<std::byte> slot_for_kernels(const Device& device, const HostView<std::byt
 std::byte* ReportSlots::take(DeviceState& device, std::size_t bytes) {
     backend::Context& context = device.context();
     std::unique_lock lock(mutex_);
-    std::vector<std::byte*>& free = free_[bytes];
-    if (free.empty()) {
+    Slots& own = slots_[bytes];
+    if (!own.free.empty()) {
+        std::byte* const slot = own.free.back();
+        own.free.pop_back();
+        return slot;
+    }
+    if (unused_.size() < bytes) {
         lock.unlock();
         const std::size_t block_bytes = std::max(bytes, smallest_report_block);
         auto block = process::own(context.allocate_host(block_bytes));
@@ -50,24 +55,23 @@ std::byte* ReportSlots::take(DeviceState& device, std::size_t bytes) {
         device.pins().add_allocation(first, block_bytes);
         lock.lock();
         blocks_.push_back(std::move(block));
-        free.reserve(free.capacity() + block_bytes / bytes);  // so that giving back cannot fail
-        for (std::size_t at = 0; at < block_bytes; at += bytes) free.push_back(first + at);
+        unused_ = {first, block_bytes};
     }
-    std::byte* const slot = free.back();
-    free.pop_back();
-    return slot;
+    own.free.reserve(std::bit_ceil(++own.count));  // so that giving back cannot fail
+    return std::exchange(unused_, unused_.subspan(bytes)).data();
 }
 
 void ReportSlots::give_back(std::byte* slot, std::size_t bytes) {
     if (process::forked()) return;
     const std::lock_guard lock(mutex_);
-    free_[bytes].push_back(slot);
+    slots_[bytes].free.push_back(slot);
 }
 
 void ReportSlots::clear(DeviceState& device) {
     for (const auto& block : blocks_) device.pins().remove_allocation(block->data);
     blocks_.clear();
-    free_.clear();
+    slots_.clear();
+    unused_ = {};
 }
 
 }  // namespace rondo::detail

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "backends/backend.hpp"
@@ -22,8 +23,8 @@ HostView<std::byte> take_report_slot(const Device& device, std::size_t bytes);
 /// The same memory for kernels to write, which saves a download; empty where the device cannot.
 Buffer<std::byte> slot_for_kernels(const Device& device, const HostView<std::byte>& slot);
 
-/// The slots of one device. They grow by many at a time, since pinning is slow and a program may queue any number of
-/// calls before it waits.
+/// The slots of one device. Those of all sizes are cut from large blocks, since pinning is slow, tables change their
+/// size from call to call, and a program may queue any number of calls before it waits.
 class ReportSlots {
 public:
     /// `bytes` is a power of two.
@@ -33,9 +34,15 @@ public:
     void clear(DeviceState& device);
 
 private:
+    struct Slots {
+        std::size_t count = 0;
+        std::vector<std::byte*> free;
+    };
+
     std::mutex mutex_;
     std::vector<process::Owned<backend::HostMemory>> blocks_;
-    std::map<std::size_t, std::vector<std::byte*>> free_;  ///< By size.
+    std::span<std::byte> unused_;         ///< Of the last block.
+    std::map<std::size_t, Slots> slots_;  ///< By size.
 };
 
 }  // namespace rondo::detail

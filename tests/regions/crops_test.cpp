@@ -184,7 +184,7 @@ RONDO_DEVICE_TEST(a_change_of_light_may_come_before_the_size) {
 
 RONDO_DEVICE_TEST(frames_of_any_size_share_a_launch_for_each_format) {
     Dice dice(4);
-    for (const std::size_t count : {7, 300}) {
+    for (const std::size_t count : {4, 300}) {
         std::vector<DeviceFrame> frames;
         std::vector<Region> regions;
         for (std::uint32_t i = 0; i < count; ++i) {
@@ -204,7 +204,7 @@ RONDO_DEVICE_TEST(frames_of_any_size_share_a_launch_for_each_format) {
         const Buffer<std::uint8_t> tensor(device, 45 * regions.size());
         const std::uint64_t before = device.counters().launches;
         small_rgb.run(queue, frames, regions, tensor);
-        BOOST_TEST((device.counters().launches - before == 2) == (count == 7));
+        BOOST_TEST((device.counters().launches - before == 2) == (count == 4));
     }
 }
 
@@ -263,7 +263,7 @@ RONDO_DEVICE_TEST(wild_boxes_give_the_same_bytes_on_every_device) {
         FrameBytes all;
         for (const FrameBytes& slot : run_on_regions(queue, chain, frame.frame(), to_device(regions)))
             all.insert(all.end(), slot.begin(), slot.end());
-        BOOST_TEST(test::checksum_of(all) == 401808195U);
+        BOOST_TEST(test::checksum_of(all) == 104305007U);
     }
 }
 

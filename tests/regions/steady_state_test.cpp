@@ -23,7 +23,7 @@ RONDO_DEVICE_TEST_IF(new_boxes_matrices_places_and_labels_cost_nothing_more, tes
     const std::optional<Font> font = Font::is_supported() ? std::optional(Font(12)) : std::nullopt;
 
     const auto step = [&](int number) {
-        std::vector<Region> boxes(12);
+        std::vector<Region> boxes(number == 0 ? 1 : 1 + dice.below(100));
         std::vector<std::string> labels;
         for (Region& box : boxes) {
             box = test::region_near(dice, 0, format);

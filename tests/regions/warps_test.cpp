@@ -198,8 +198,8 @@ RONDO_DEVICE_TEST(wild_matrices_give_the_same_bytes_on_every_device) {
     DeviceInfo other = device.info();
     other.type = other.type == DeviceType::cpu ? DeviceType::gpu : DeviceType::cpu;
     for (const auto& [options, tuned_for, checksum] :
-         {std::tuple{WarpOptions{}, device.info(), 2732861382U},
-          {{}, other, 2732861382U},
+         {std::tuple{WarpOptions{}, device.info(), 3689741672U},
+          {{}, other, 3689741672U},
           {{ResizeFilter::bicubic, Border::wrapped}, device.info(), 4183124232U}}) {
         const Chain chain = Chain().warp(19, 13, to_device(entries), options).convert(PixelFormat::p016);
         rondo::detail::ChainState::of(chain).force_tuning(fusion::Tuning::of(tuned_for));

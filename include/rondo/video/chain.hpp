@@ -151,7 +151,8 @@ public:
     /// The same for frames that are described like `input`, whose light, orientation and fields may need other kernels.
     void prepare(const Device& device, const FrameFormat& input) const;
     void prepare_batch(const Device& device, const FrameFormat& input) const;
-    void prepare_regions(const Device& device, const FrameFormat& input) const;
+    /// For the regions of that many frames at a time: up to four have other kernels than more.
+    void prepare_regions(const Device& device, const FrameFormat& input, std::size_t frames = 1) const;
 
     /// Queues the work. `output` must have `output_format(input.format())` and share no byte with `input`; the bytes
     /// between its rows are not touched. A new size neither compiles nor waits.

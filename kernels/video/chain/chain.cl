@@ -111,7 +111,8 @@ typedef struct {
         break;
 
 #if REGIONS
-// The entries are those of `scope.y` frames from `scope.x`, out of `scope.z`. The regions are the call's from `scope.w`.
+// The entries are those of `scope.y` frames from `scope.x`, out of `scope.z`. The regions are the call's from
+// `scope.w`.
 #define REGION_PARAMETERS , global const Region *restrict regions, global const ulong *restrict count, uint4 scope
 #else
 #define REGION_PARAMETERS

@@ -6,10 +6,13 @@
 
 #define IS_COVERING(grid, layer) ((layer) == 0 || !IS_USED(grid, 0))
 
+// Tells the compiler where all of a run's lanes read one row.
+#define ROWS_OF(rows) (FITS_REGION && SOURCE_SWAPS == TRANSPOSES ? (int8)((rows).s0) : (rows))
+
 // A layer along one of the source's axes, in its own samples.
 typedef struct {
-    float origin;  // From a place to an index.
-    float per_pitch;
+    float slope;  // From a place to an index.
+    float origin;
     int lowest;  // Those of the picture.
     int highest;
     int low;  // Those that are read.
@@ -24,8 +27,8 @@ INLINE void start_line(JOB_SPACE const Job* job, const View* view, int grid, int
     const int shift = layer == 0 ? 0 : axis == 0 ? IN_SHIFT_X : IN_SHIFT_Y;
     const int field_shift = axis == 0 ? 0 : job->source_row_step - 1;
     const int before = axis == 0 ? 0 : field_shift - filter->first_row;
-    line->per_pitch = own->per_pitch;
-    line->origin = -own->first * own->per_pitch;
+    line->slope = (HAS_PERIOD ? 1.0f : job->sampler.direction[axis]) * own->per_pitch;
+    line->origin = ((HAS_PERIOD ? 0.0f : view->edge[axis]) - own->first) * own->per_pitch;
     // On the border of two, the nearest is the later one, as the picture has them.
     if (SHAPE == NEAREST_SHAPE) line->origin = fma(job->sampler.direction[axis], 0x1p-10f, line->origin);
     line->last = own->last;
@@ -52,34 +55,36 @@ INLINE float8 between(float8 values, float lowest, float highest) {
 INLINE bool takes_two_taps(int grid, int layer, const Line* lines) {
     return SHAPE == TRIANGLE_SHAPE && BORDER != WRAPPED_BORDER && !IN_FLOATS && !IS_MOSAIC &&
            !TAKES_MEAN_ALPHA(grid, layer) &&
-           (lines[0].width == 1.0f) & (lines[1].width == 1.0f) & (min(lines[0].last, lines[1].last) > 0);
+           (lines[0].width == 1.0f) & (lines[1].width == 1.0f);
 }
 
-// Every border's rule but one is then a clamp. The second tap always exists, and may have no weight.
+// Every border's rule but one is then a clamp. The second tap may have no weight.
 INLINE void sum_two_taps(JOB_SPACE const Job* job, const Frames* frames, int grid, int layer, const Line* lines,
-                         const float8* places, Run* run) {
+                         const float8* places, bool has_two_columns, Run* run) {
     int8 firsts[2];
     float8 shares[2];
     UNROLLED for (int axis = 0; axis < 2; ++axis) {
         const Line* const line = lines + axis;
-        float8 index = mad8(places[axis], line->per_pitch, line->origin);
+        float8 index = mad8(places[axis], line->slope, line->origin);
         if (BORDER != FILLED_BORDER) index = between(index, (float)line->lowest, (float)line->highest);
         const bool may_leave = BORDER == FILLED_BORDER || TAKES_REGION;
         const float8 read = may_leave ? between(index, (float)line->low, (float)line->high) : index;
         if (may_leave && IS_COVERING(grid, layer)) run->coverage *= saturated(1.0f - fabs(index - read));
-        const float8 rounded = at_most(read - 0.5f, (float8)((float)(line->last - 1))) + 1.5f * WHOLE_NUMBERS;
+        const float8 rounded = at_most(read - 0.5f, (float8)((float)max(line->last - 1, 0))) + 1.5f * WHOLE_NUMBERS;
         firsts[axis] = as_int8(rounded) - as_int(1.5f * WHOLE_NUMBERS);
         shares[axis] = read - (rounded - 1.5f * WHOLE_NUMBERS);
     }
-    const int8 rows = SOURCE_ROW(job, FILTER_OF(job, grid, layer), firsts[1]);
+    const int8 rows = SOURCE_ROW(job, FILTER_OF(job, grid, layer), ROWS_OF(firsts[1]));
 
     float8 corners[MOST_CHANNELS][4];
-#define LOAD_CORNERS(c)                                                                                            \
-    if (c < IN_COMPONENTS && HAS_COMPONENT(grid, layer, c)) {                                                      \
-        const ulong pitch = frames->source_pitches[IN_PLANE(c)];                                                   \
-        uint8 bits[4];                                                                                             \
-        load_squares(frames->sources[IN_PLANE(c)], pitch, pitch * (uint)job->source_row_step, IN_OFFSET(c), IN_STEP(c), firsts[0], rows, RUN_LENGTH, bits); \
-        UNROLLED for (int i = 0; i < 4; ++i) corners[c][i] = sample_values((uint16)(bits[i], bits[i])).lo;         \
+    const uint row_step = lines[1].last > 0 ? job->source_row_step : 0;
+#define LOAD_CORNERS(c)                                                                                                \
+    if (c < IN_COMPONENTS && HAS_COMPONENT(grid, layer, c)) {                                                          \
+        const ulong pitch = frames->source_pitches[IN_PLANE(c)];                                                       \
+        uint8 bits[4];                                                                                                 \
+        load_squares(frames->sources[IN_PLANE(c)], pitch, pitch * row_step, IN_OFFSET(c), IN_STEP(c), firsts[0], rows, \
+                     RUN_LENGTH, has_two_columns, bits);                                                               \
+        UNROLLED for (int i = 0; i < 4; ++i) corners[c][i] = sample_values((uint16)(bits[i], bits[i])).lo;             \
     }
     EACH_CHANNEL(LOAD_CORNERS)
     UNROLLED for (int i = 0; i < 4; ++i) {
@@ -103,7 +108,8 @@ INLINE void sum_two_taps(JOB_SPACE const Job* job, const Frames* frames, int gri
     take_layer(run, grid, layer, channels);
 }
 
-#define SHAPE_REACH (SHAPE == NEAREST_SHAPE ? 0.5f : SHAPE == TRIANGLE_SHAPE ? 1.0f : SHAPE == LANCZOS_SHAPE ? 3.0f : 2.0f)
+#define SHAPE_REACH \
+    (SHAPE == NEAREST_SHAPE ? 0.5f : SHAPE == TRIANGLE_SHAPE ? 1.0f : SHAPE == LANCZOS_SHAPE ? 3.0f : 2.0f)
 
 #if FITS_REGION && WIDENS
 #define EACH_TAP ROLLED
@@ -121,13 +127,14 @@ typedef struct {
 } Taps;
 
 INLINE void start_taps(const Line* line, float8 places, Taps* taps) {
-    const float8 index = between(mad8(places, line->per_pitch, line->origin), -FURTHEST_PLACE, FURTHEST_PLACE);
+    const float8 index = between(mad8(places, line->slope, line->origin), -FURTHEST_PLACE, FURTHEST_PLACE);
     const float reach = SHAPE == BOX_SHAPE ? fma(line->width, 0.5f, 0.5f) : line->width * SHAPE_REACH;
     float8 first = floor(index - reach) + 1.0f;
     taps->count = (int)ceil(2.0f * reach);
     taps->unit = FITS_REGION && WIDENS ? reciprocal_of(line->width) : 1.0f;
     const int near = 2 * line->last + 16;
-    taps->is_cut = FITS_REGION && WIDENS && taps->count > 2 * near + line->last && (line->lowest < 0 || line->highest > line->last);
+    taps->is_cut = FITS_REGION && WIDENS && taps->count > 2 * near + line->last &&
+                   (line->lowest < 0 || line->highest > line->last);
     if (taps->is_cut) {
         first = at_least(first, (float8)((float)-near));
         taps->count = 2 * near + line->last;
@@ -158,9 +165,11 @@ INLINE float8 take_tap(const Line* line, const Taps* taps, int tap, bool covers,
     const float8 x = distance * taps->unit;
     if (SHAPE == NEAREST_SHAPE) *whole = (float8)(1.0f);
     if (SHAPE == TRIANGLE_SHAPE) *whole = saturated(1.0f - fabs(x));
-    if (SHAPE == CATMULL_ROM_SHAPE || SHAPE == SHARP_CUBIC_SHAPE) *whole = cubic(x, SHAPE == CATMULL_ROM_SHAPE ? -0.5f : -0.75f);
+    if (SHAPE == CATMULL_ROM_SHAPE || SHAPE == SHARP_CUBIC_SHAPE)
+        *whole = cubic(x, SHAPE == CATMULL_ROM_SHAPE ? -0.5f : -0.75f);
     if (SHAPE == LANCZOS_SHAPE) *whole = lanczos(between(x, -3.0f, 3.0f));
-    if (SHAPE == BOX_SHAPE) *whole = between(fma(line->width, 0.5f, 0.5f) - fabs(distance), 0.0f, min(line->width, 1.0f));
+    if (SHAPE == BOX_SHAPE)
+        *whole = between(fma(line->width, 0.5f, 0.5f) - fabs(distance), 0.0f, min(line->width, 1.0f));
 
     const int8 index = taps->first + tap;
     const int8 folded = within_border(line, index);
@@ -174,7 +183,7 @@ INLINE float8 take_tap(const Line* line, const Taps* taps, int tap, bool covers,
 INLINE float8 per_weight(const Line* line, const Taps* taps, float8 found, float8 total, bool covers, Run* run) {
     const int8 has_some = fabs(found) > 0x1p-30f;
     if (taps->is_cut) total = (float8)(line->width);
-    if (covers && any_lane(found != total))
+    if (covers && any_lane(found != total, RUN_LENGTH))
         run->coverage *= found == total ? (float8)(1.0f) : has_some ? found * reciprocal(total) : (float8)(0.0f);
     return reciprocal(has_some ? found : (float8)(1.0f));
 }
@@ -197,7 +206,7 @@ INLINE void sum_any_taps(JOB_SPACE const Job* job, const Frames* frames, int gri
         total += whole;
     }
     const float8 row_scales = per_weight(lines + 1, &down, found, total, covers, run) * SUM_SCALE;
-    if (!any_lane(run->coverage != 0.0f)) return;
+    if (!any_lane(run->coverage != 0.0f, RUN_LENGTH)) return;
 
     float8 channels[MOST_CHANNELS] = {(float8)(0.0f), (float8)(0.0f), (float8)(0.0f), (float8)(0.0f)};
     found = total = (float8)(0.0f);
@@ -205,11 +214,11 @@ INLINE void sum_any_taps(JOB_SPACE const Job* job, const Frames* frames, int gri
         const float8 weight = take_tap(lines, &across, i, covers, &columns, &whole);
         found += weight;
         total += whole;
-        if (FITS_REGION && WIDENS && !any_lane(weight != 0.0f)) continue;
+        if (FITS_REGION && WIDENS && !any_lane(weight != 0.0f, RUN_LENGTH)) continue;
         float16 sums[MOST_CHANNELS] = NO_SUMS;
         EACH_TAP for (int j = 0; j < down.count; ++j) {
             const float8 own = take_tap(lines + 1, &down, j, covers, &rows, &whole) * WEIGHT_SCALE;
-            rows = SOURCE_ROW(job, FILTER_OF(job, grid, layer), rows);
+            rows = SOURCE_ROW(job, FILTER_OF(job, grid, layer), ROWS_OF(rows));
             add_layer(job, frames, grid, layer, (int16)(columns, columns), (int16)(rows, rows), RUN_LENGTH, SCATTERED,
                       (float16)(own, own), false, sums);
         }

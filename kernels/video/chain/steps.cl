@@ -60,7 +60,7 @@ INLINE void fill_outside(Run* run, NUMBERS numbers) {
 #if METHOD == SAMPLE_METHOD
 // `numbers` has the fill, and then the colour of the bars.
 INLINE void cover(Run* run, NUMBERS numbers, bool weighs) {
-    if (!any_lane(run->coverage != 1.0f)) return;
+    if (!any_lane(run->coverage != 1.0f, RUN_LENGTH)) return;
     float8 fill[MOST_CHANNELS];
     UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) {
         fill[c] = run->is_bar ? (float8)(numbers[MOST_CHANNELS + c]) : (float8)(numbers[c]);
@@ -88,19 +88,19 @@ INLINE float2 position_at(NUMBERS numbers, int grid, int column, int row) {
 }
 
 // Calls a user's operator on the pixels that exist, since it may index a table by what it is given.
-#define APPLY_OPERATOR(function, run, numbers, context)                                                              \
-    {                                                                                                                \
-        float lanes[MOST_CHANNELS][8];                                                                               \
-        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) vstore8(run->x[c], 0, lanes[c]);                            \
-        UNROLLED for (int i = 0; i < 8; ++i) {                                                                       \
-            if (i >= run->length || i >= run->count) continue;                                                       \
-            const float4 pixel =                                                                                     \
-                function((float4)(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]), position_at(numbers, run->grid, run->column + i, run->row), \
-                         (float2)((numbers)[0], (numbers)[1]), context);                                             \
-            lanes[0][i] = pixel.x;                                                                                   \
-            lanes[1][i] = pixel.y;                                                                                   \
-            lanes[2][i] = pixel.z;                                                                                   \
-            lanes[3][i] = pixel.w;                                                                                   \
-        }                                                                                                            \
-        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = vload8(0, lanes[c]);                            \
+#define APPLY_OPERATOR(function, run, numbers, context)                                                 \
+    {                                                                                                   \
+        float lanes[MOST_CHANNELS][8];                                                                  \
+        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) vstore8(run->x[c], 0, lanes[c]);               \
+        UNROLLED for (int i = 0; i < 8; ++i) {                                                          \
+            if (i >= run->length || i >= run->count) continue;                                          \
+            const float4 pixel = function((float4)(lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]), \
+                                          position_at(numbers, run->grid, run->column + i, run->row),   \
+                                          (float2)((numbers)[0], (numbers)[1]), context);               \
+            lanes[0][i] = pixel.x;                                                                      \
+            lanes[1][i] = pixel.y;                                                                      \
+            lanes[2][i] = pixel.z;                                                                      \
+            lanes[3][i] = pixel.w;                                                                      \
+        }                                                                                               \
+        UNROLLED for (int c = 0; c < MOST_CHANNELS; ++c) run->x[c] = vload8(0, lanes[c]);               \
     }

@@ -72,7 +72,8 @@ INLINE float8 read_samples(const Canvas* canvas, const Block* block, int c, int8
     int wants[8];
     uint lanes[8];
     vstore8(wanted, 0, wants);
-    UNROLLED for (int i = 0; i < 8; ++i) lanes[i] = has_sample(canvas, block, c, i) && wants[i] ? *sample_at(canvas, block, c, i) : 0;
+    UNROLLED for (int i = 0; i < 8; ++i)
+        lanes[i] = has_sample(canvas, block, c, i) && wants[i] ? *sample_at(canvas, block, c, i) : 0;
 #if FLOATS && SAMPLE_BYTES == 4
     return as_float8(vload8(0, lanes));
 #elif FLOATS
@@ -96,7 +97,8 @@ INLINE void write_samples(const Canvas* canvas, const Block* block, int c, int8 
     vstore_half8_rte(codes, 0, (half*)&narrow);
     vstore8(convert_uint8(narrow), 0, lanes);
 #else
-    vstore8(as_uint8(at_most(at_least(codes, (float8)(0.0f)), (float8)(LARGEST_CODE)) + WHOLE_NUMBERS) << SHIFT, 0, lanes);
+    vstore8(as_uint8(at_most(at_least(codes, (float8)(0.0f)), (float8)(LARGEST_CODE)) + WHOLE_NUMBERS) << SHIFT, 0,
+            lanes);
 #endif
     UNROLLED for (int i = 0; i < 8; ++i) {
         if (has_sample(canvas, block, c, i) && wants[i]) *sample_at(canvas, block, c, i) = (Sample)lanes[i];
@@ -119,16 +121,20 @@ INLINE void blend_block(const Canvas* canvas, const Block* block, float8 under, 
     }
     // All are read before any is written, so that the reads are under way together.
     float8 codes[3];
-#define READ_COMPONENT(c) \
-    if (c < ALPHA && c < COMPONENTS) codes[c % 3] = read_samples(canvas, block, c, (sum_in_sample(kept, c) > 0.0f) & (sum_in_sample(added, c) > 0.0f));
+#define READ_COMPONENT(c)            \
+    if (c < ALPHA && c < COMPONENTS) \
+        codes[c % 3] =               \
+            read_samples(canvas, block, c, (sum_in_sample(kept, c) > 0.0f) & (sum_in_sample(added, c) > 0.0f));
     EACH_COMPONENT(READ_COMPONENT)
-#define WRITE_COMPONENT(c)                                                                                           \
-    if (c < ALPHA && c < COMPONENTS) {                                                                               \
-        const float8 paint = fma(over, (float8)(over_colour.s##c), under * under_colour.s##c);                       \
-        const float8 share = COMPONENTS == 4 ? reciprocal(sum_in_sample(added + kept, c))                            \
-                                             : (float8)(SHIFT_ACROSS(c) + SHIFT_DOWN(c) == 2 ? 0.25f : SHIFT_ACROSS(c) == 1 ? 0.5f : 1.0f); \
-        write_samples(canvas, block, c, sum_in_sample(added, c) > 0x1p-30f,                                          \
-                      fma(sum_in_sample(kept, c), codes[c % 3], sum_in_sample(paint, c)) * share);                   \
+#define WRITE_COMPONENT(c)                                                                            \
+    if (c < ALPHA && c < COMPONENTS) {                                                                \
+        const float8 paint = fma(over, (float8)(over_colour.s##c), under * under_colour.s##c);        \
+        const float8 share = COMPONENTS == 4 ? reciprocal(sum_in_sample(added + kept, c))             \
+                                             : (float8)(SHIFT_ACROSS(c) + SHIFT_DOWN(c) == 2 ? 0.25f  \
+                                                        : SHIFT_ACROSS(c) == 1               ? 0.5f   \
+                                                                                             : 1.0f); \
+        write_samples(canvas, block, c, sum_in_sample(added, c) > 0x1p-30f,                           \
+                      fma(sum_in_sample(kept, c), codes[c % 3], sum_in_sample(paint, c)) * share);    \
     }
     EACH_COMPONENT(WRITE_COMPONENT)
     if (COMPONENTS == 4) write_samples(canvas, block, ALPHA, added > 0.0f, (added + kept) * LARGEST_CODE);
@@ -136,18 +142,18 @@ INLINE void blend_block(const Canvas* canvas, const Block* block, float8 under, 
 
 // Every sample of which any pixel is covered.
 INLINE void copy_block(const Canvas* canvas, const Block* block, float8 covered) {
-#define COPY_COMPONENT(c)                                                                                            \
-    if (c < COMPONENTS) {                                                                                            \
-        const int plane = DIGIT(PLANES, c);                                                                          \
-        global const uchar* const from = canvas->copied + canvas->copied_offsets[plane];                             \
-        float sums[8];                                                                                               \
-        vstore8(sum_in_sample(covered, c), 0, sums);                                                                 \
-        UNROLLED for (int i = 0; i < 8; ++i) {                                                                       \
-            if (has_sample(canvas, block, c, i) && sums[i] > 0.0f) {                                                 \
-                *sample_at(canvas, block, c, i) =                                                                    \
+#define COPY_COMPONENT(c)                                                                                              \
+    if (c < COMPONENTS) {                                                                                              \
+        const int plane = DIGIT(PLANES, c);                                                                            \
+        global const uchar* const from = canvas->copied + canvas->copied_offsets[plane];                               \
+        float sums[8];                                                                                                 \
+        vstore8(sum_in_sample(covered, c), 0, sums);                                                                   \
+        UNROLLED for (int i = 0; i < 8; ++i) {                                                                         \
+            if (has_sample(canvas, block, c, i) && sums[i] > 0.0f) {                                                   \
+                *sample_at(canvas, block, c, i) =                                                                      \
                     *(global const Sample*)(from + sample_offset(canvas, block, c, i, canvas->copied_pitches[plane])); \
-            }                                                                                                        \
-        }                                                                                                            \
+            }                                                                                                          \
+        }                                                                                                              \
     }
     EACH_COMPONENT(COPY_COMPONENT)
 }

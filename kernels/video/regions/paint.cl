@@ -10,9 +10,7 @@
 #include "blocks.cl"
 #include "shapes.cl"
 
-// In blocks.
-#define TILE_COLUMNS 32
-#define TILE_ROWS 32
+#define TILE_COLUMNS (TILE_WIDTH / BLOCK_WIDTH)
 #define ITEMS_ACROSS (GROUP_SIZE < TILE_COLUMNS ? GROUP_SIZE : TILE_COLUMNS)
 #define ITEMS_DOWN (GROUP_SIZE / ITEMS_ACROSS)
 
@@ -39,7 +37,7 @@ INLINE void paint_shape(const Canvas* canvas, const Drawing* drawing, const Shap
             float8 under;
             float8 over;
             cover_block(drawing, shape, &block, &under, &over);
-            if (!any_lane((under > 0.0f) | (over > 0.0f))) continue;
+            if (!any_lane((under > 0.0f) | (over > 0.0f), 8)) continue;
             if (KIND == COPIES) {
                 copy_block(canvas, &block, over);
             } else {
@@ -55,23 +53,26 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void paint(
     global uchar* plane_3, global const Region* restrict items, global const ulong* restrict count,
     global const uint* restrict classes, global const Ink* restrict inks, global const Label* restrict labels,
     global const Glyph* restrict glyphs, global const uchar* restrict bitmaps) {
-    const Canvas canvas = {{plane_0, plane_1, plane_2, plane_3},
-                           {pitches.s0, pitches.s1, pitches.s2, pitches.s3},
-                           bitmaps,
-                           {setting.copied_offsets[0], setting.copied_offsets[1], setting.copied_offsets[2], setting.copied_offsets[3]},
-                           {setting.copied_pitches[0], setting.copied_pitches[1], setting.copied_pitches[2], setting.copied_pitches[3]},
-                           setting.width,
-                           setting.height,
-                           setting.row_step};
-    const Drawing drawing = {setting, counted(count, setting.item_count), items, classes, inks, labels, glyphs, bitmaps};
-    const int2 size = (int2)(TILE_COLUMNS * BLOCK_WIDTH, TILE_ROWS * BLOCK_HEIGHT);
+    const Canvas canvas = {
+        {plane_0, plane_1, plane_2, plane_3},
+        {pitches.s0, pitches.s1, pitches.s2, pitches.s3},
+        bitmaps,
+        {setting.copied_offsets[0], setting.copied_offsets[1], setting.copied_offsets[2], setting.copied_offsets[3]},
+        {setting.copied_pitches[0], setting.copied_pitches[1], setting.copied_pitches[2], setting.copied_pitches[3]},
+        setting.width,
+        setting.height,
+        setting.row_step};
+    const Drawing drawing = {setting, counted(count, setting.item_count), items, classes, inks, labels, glyphs,
+                             bitmaps};
+    const int2 size = (int2)(TILE_WIDTH, TILE_HEIGHT);
     const int2 corner = (int2)((int)get_group_id(0), (int)get_group_id(1)) * size;
     const int4 tile = (int4)(corner, min(corner + size, (int2)(setting.width, setting.height)));
     Shape shape;
 
 #if GROUP_SIZE == 1
     ROLLED for (uint index = 0; index < shape_count(&drawing); ++index) {
-        if (find_shape(&drawing, index, &shape) && touches(&drawing, &shape, tile)) paint_shape(&canvas, &drawing, &shape, tile);
+        if (find_shape(&drawing, index, &shape) && touches(&drawing, &shape, tile))
+            paint_shape(&canvas, &drawing, &shape, tile);
     }
 #else
     local uint touching[(GROUP_SIZE + 31) / 32];
@@ -79,7 +80,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void paint(
     ROLLED for (uint first = 0; first < shape_count(&drawing); first += GROUP_SIZE) {
         if (item % 32 == 0) touching[item / 32] = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (first + item < shape_count(&drawing) && find_shape(&drawing, first + item, &shape) && touches(&drawing, &shape, tile))
+        if (first + item < shape_count(&drawing) && find_shape(&drawing, first + item, &shape) &&
+            touches(&drawing, &shape, tile))
             atomic_or(touching + item / 32, 0x80000000u >> item % 32);
         barrier(CLK_LOCAL_MEM_FENCE);
         ROLLED for (uint word = 0; word < (GROUP_SIZE + 31) / 32; ++word) {

@@ -37,7 +37,8 @@ typedef struct {
 
 typedef struct {
     uint first_glyph;
-    uint glyph_count;
+    ushort glyph_count;
+    ushort is_in_atlas;  // Otherwise its glyphs are among those of the call.
     int width;
     int height;
 } Label;
@@ -71,7 +72,7 @@ typedef struct {
     float4 item;
     uint index;
     bool is_label;
-    uint first_glyph;
+    global const Glyph* glyphs;
     uint glyph_count;
 } Shape;
 
@@ -95,10 +96,11 @@ INLINE bool find_label(const Drawing* drawing, uint kind, Shape* shape) {
     int2 corner = shape->bounds.lo;
     if (!drawing->setting.is_text) {
         if (corner.y >= label.height) corner.y -= label.height;
-        corner = max(min(corner, (int2)(drawing->setting.width - label.width, drawing->setting.height - label.height)), (int2)(0));
+        corner = max(min(corner, (int2)(drawing->setting.width - label.width, drawing->setting.height - label.height)),
+                     (int2)(0));
     }
     shape->bounds = (int4)(corner, corner + (int2)(label.width, label.height));
-    shape->first_glyph = label.first_glyph;
+    shape->glyphs = (label.is_in_atlas ? (global const Glyph*)drawing->bitmaps : drawing->glyphs) + label.first_glyph;
     shape->glyph_count = label.glyph_count;
     return true;
 }
@@ -117,7 +119,8 @@ INLINE bool find_shape(const Drawing* drawing, uint index, Shape* shape) {
         const float reach = fma(max(setting->thickness, 1.0f), 0.5f, 1.0f);
         const float4 ends = shape->item;
         if (!all(fabs(ends) <= FURTHEST_PLACE)) return false;
-        shape->bounds = whole_pixels((float4)(floor(min(ends.lo, ends.hi) - reach), ceil(max(ends.lo, ends.hi) + reach)));
+        shape->bounds =
+            whole_pixels((float4)(floor(min(ends.lo, ends.hi) - reach), ceil(max(ends.lo, ends.hi) + reach)));
         return true;
     }
     if (setting->is_text ? !shape->is_label : !is_in_sight(item, setting->width, setting->height)) return false;
@@ -148,11 +151,13 @@ INLINE bool touches(const Drawing* drawing, const Shape* shape, int4 tile) {
     if (KIND != LINES) return !all((shape->hole.lo <= tile.lo) & (shape->hole.hi >= tile.hi));
     const float2 half_size = 0.5f * convert_float2(tile.hi - tile.lo);
     const float2 middle = convert_float2(tile.lo) + half_size;
-    return distances(shape->item, (float8)(middle.x), (float8)(middle.y)).s0 < half_size.x + half_size.y + drawing->setting.thickness + 1.0f;
+    return distances(shape->item, (float8)(middle.x), (float8)(middle.y)).s0 <
+           half_size.x + half_size.y + drawing->setting.thickness + 1.0f;
 }
 
 INLINE int8 lanes_within(const Block* block, int4 bounds) {
-    return (block->columns >= bounds.x) & (block->columns < bounds.z) & (block->rows >= bounds.y) & (block->rows < bounds.w);
+    return (block->columns >= bounds.x) & (block->columns < bounds.z) & (block->rows >= bounds.y) &
+           (block->rows < bounds.w);
 }
 
 INLINE float8 ones_where(int8 lanes) {
@@ -162,20 +167,24 @@ INLINE float8 ones_where(int8 lanes) {
 INLINE float8 text_shares(const Drawing* drawing, const Shape* shape, const Block* block) {
     int8 sums = (int8)(0);
     ROLLED for (uint i = 0; i < shape->glyph_count; ++i) {
-        const Glyph glyph = drawing->glyphs[shape->first_glyph + i];
+        const Glyph glyph = shape->glyphs[i];
         const int2 corner = shape->bounds.lo + (int2)(glyph.x, glyph.y);
         if ((block->x + BLOCK_WIDTH <= corner.x) | (block->x >= corner.x + glyph.width)) continue;
         const int8 is_inside = lanes_within(block, (int4)(corner, corner + (int2)(glyph.width, glyph.height)));
         int lanes[8];
-        vstore8(is_inside ? (block->rows - corner.y) * (int)glyph.width + (block->columns - corner.x) : (int8)(-1), 0, lanes);
-        UNROLLED for (int k = 0; k < 8; ++k) lanes[k] = lanes[k] >= 0 ? drawing->bitmaps[glyph.first_byte + lanes[k]] : 0;
+        vstore8(is_inside ? (block->rows - corner.y) * (int)glyph.width + (block->columns - corner.x) : (int8)(-1), 0,
+                lanes);
+        UNROLLED for (int k = 0; k < 8; ++k)
+            lanes[k] = lanes[k] >= 0 ? drawing->bitmaps[glyph.first_byte + lanes[k]] : 0;
         sums += vload8(0, lanes);
     }
     return sums >= 255 ? (float8)(1.0f) : convert_float8(sums) * (1.0f / 255);
 }
 
 INLINE float mask_value(const Drawing* drawing, ulong index) {
-    return KIND == FLOAT_MASKS ? ((global const float*)drawing->bitmaps)[index] : drawing->bitmaps[index] != 0 ? 1.0f : 0.0f;
+    return KIND == FLOAT_MASKS            ? ((global const float*)drawing->bitmaps)[index]
+           : drawing->bitmaps[index] != 0 ? 1.0f
+                                          : 0.0f;
 }
 
 INLINE float8 mask_values(const Drawing* drawing, const Shape* shape, const Block* block) {
@@ -186,7 +195,8 @@ INLINE float8 mask_values(const Drawing* drawing, const Shape* shape, const Bloc
         const float8 centres = convert_float8(axis == 0 ? block->columns : block->rows) + 0.5f;
         const float start = axis == 0 ? shape->item.x : shape->item.y;
         const float8 scale = reciprocal((float8)(axis == 0 ? shape->item.z : shape->item.w)) * (float)sizes[axis];
-        const float8 index = at_most(at_least(fma(centres - start, scale, (float8)(-0.5f)), (float8)(0.0f)), (float8)((float)(sizes[axis] - 1)));
+        const float8 index = at_most(at_least(fma(centres - start, scale, (float8)(-0.5f)), (float8)(0.0f)),
+                                     (float8)((float)(sizes[axis] - 1)));
         vstore8(convert_int8(index), 0, low[axis]);
         vstore8(index - floor(index), 0, shares[axis]);
     }
@@ -195,7 +205,8 @@ INLINE float8 mask_values(const Drawing* drawing, const Shape* shape, const Bloc
         const ulong first = ((ulong)shape->index * sizes[1] + low[1][i]) * sizes[0] + low[0][i];
         const int right = shares[0][i] > 0.0f ? 1 : 0;
         const int below = shares[1][i] > 0.0f ? sizes[0] : 0;
-#define ACROSS(at) fma(shares[0][i], mask_value(drawing, (at) + right) - mask_value(drawing, at), mask_value(drawing, at))
+#define ACROSS(at) \
+    fma(shares[0][i], mask_value(drawing, (at) + right) - mask_value(drawing, at), mask_value(drawing, at))
         values[i] = fma(shares[1][i], ACROSS(first + below) - ACROSS(first), ACROSS(first));
     }
     return vload8(0, values);
@@ -209,7 +220,8 @@ INLINE void cover_block(const Drawing* drawing, const Shape* shape, const Block*
         *over = ones_where(is_inside);
     } else if (KIND == LINES) {
         const float thickness = drawing->setting.thickness;
-        const float8 away = distances(shape->item, convert_float8(block->columns) + 0.5f, convert_float8(block->rows) + 0.5f);
+        const float8 away =
+            distances(shape->item, convert_float8(block->columns) + 0.5f, convert_float8(block->rows) + 0.5f);
         *over = saturated(fma(max(thickness, 1.0f), 0.5f, 0.5f) - away) * min(thickness, 1.0f);
     } else if (KIND != BOXES) {
         *over = ones_where(is_inside & (mask_values(drawing, shape, block) > drawing->setting.threshold));

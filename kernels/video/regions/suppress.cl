@@ -21,7 +21,8 @@ kernel void make_keys(global const Region* regions, global const uint* classes, 
                       global const uint* order, global ulong* keys, global uint* ranks, global uchar* is_kept) {
     const uint rank = (uint)get_global_id(0);
     const uint index = order[rank];
-    keys[rank] = isnan(ranked_scores[rank]) ? NO_SEGMENT : upsample(regions[index].frame, classes ? classes[index] : 0u);
+    keys[rank] =
+        isnan(ranked_scores[rank]) ? NO_SEGMENT : upsample(regions[index].frame, classes ? classes[index] : 0u);
     ranks[rank] = rank;
     is_kept[rank] = 0;
 }
@@ -93,7 +94,8 @@ kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void walk_segment
                     for (uint i = 32 * word; i < 32 * word + 32; ++i) {
                         if (!is_left[i]) continue;
                         uint beaten = 0;
-                        for (uint earlier = 0; earlier <= word; ++earlier) beaten |= rivals[i][earlier] & chosen[earlier];
+                        for (uint earlier = 0; earlier <= word; ++earlier)
+                            beaten |= rivals[i][earlier] & chosen[earlier];
                         if (beaten == 0) chosen[word] |= 1u << i % 32;
                     }
                 }

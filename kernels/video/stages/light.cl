@@ -98,23 +98,16 @@ INLINE void pq_to_tone_mapped_light(Run* run, NUMBERS numbers, global const floa
     }
 }
 
-// Whether one of the first `length` lanes is negative.
-INLINE bool any_lane(int8 lanes, int length) {
-    const int4 four = length > 4 ? lanes.lo | lanes.hi : lanes.lo;
-    const int2 two = length > 2 ? four.lo | four.hi : four.lo;
-    return (length > 1 ? two.x | two.y : two.x) < 0;
-}
-
 // Mixes a colour with the grey of its luminance, just until nothing is negative, and then dims it just until nothing is
 // above the peak. `numbers` has the peak, and the shares of luminance.
 INLINE void fit_gamut(Run* run, NUMBERS numbers) {
     // Most runs have nothing to fit, and what fits is not changed.
     const int8 signs = as_int8(run->x[0]) | as_int8(run->x[1]) | as_int8(run->x[2]);
     if (any_lane(signs, run->length)) {
-    const float8 luminance = at_least(luminance_of(run, numbers + 1), (float8)(0x1p-100f));
-    const float8 least = at_most(at_most(run->x[0], run->x[1]), at_most(run->x[2], (float8)(0.0f)));
-    const float8 grey_share = least * reciprocal(least - luminance);
-    UNROLLED for (int c = 0; c < 3; ++c) run->x[c] = fma(grey_share, luminance - run->x[c], run->x[c]);
+        const float8 luminance = at_least(luminance_of(run, numbers + 1), (float8)(0x1p-100f));
+        const float8 least = at_most(at_most(run->x[0], run->x[1]), at_most(run->x[2], (float8)(0.0f)));
+        const float8 grey_share = least * reciprocal(least - luminance);
+        UNROLLED for (int c = 0; c < 3; ++c) run->x[c] = fma(grey_share, luminance - run->x[c], run->x[c]);
     }
     const float8 largest = largest_of(run->x);
     if (any_lane(as_int8(numbers[0] - largest), run->length)) {

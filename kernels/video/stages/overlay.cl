@@ -9,19 +9,21 @@ INLINE bool read_overlay(const Run* run, NUMBERS numbers, global const float* pl
     const int down = run->grid == 1 ? 1 << OUT_SHIFT_Y : 1;
     const float2 corner = (float2)(own[0], own[1]);
     const float2 size = (float2)(own[2], own[3]);
-#define PIXEL_AT(column, row) \
-    (floor(min(position_at(numbers, 0, column, row), (float2)(numbers[0], numbers[1]) - 0.5f)) - corner)
-    const float2 first = PIXEL_AT(run->column * across, run->row * down);
-    const float2 last = PIXEL_AT((run->column + run->length) * across - 1, (run->row + 1) * down - 1);
-    if (any((max(first, last) < 0.0f) | (min(first, last) >= size))) return false;
+    // No pixel of a run is further than this from its first.
+    const float reach = (float)(8 * across);
+    const float2 first = position_at(numbers, 0, run->column * across, run->row * down) - corner;
+    if ((first.y < -reach) | (first.y > size.y + reach) | (first.x < -reach) | (first.x > size.x + reach)) return false;
 
     const ulong plane = (ulong)own[4] * (ulong)own[3];
     float lanes[MOST_CHANNELS][8];
     UNROLLED_ON_GPU for (int i = 0; i < 8; ++i) {
         float4 sum = (float4)(0.0f);
         ROLLED for (int k = 0; i < run->length && k < across * down; ++k) {
-            const float2 at = PIXEL_AT((run->column + i) * across + k % across, run->row * down + k / across);
-            if (any((at < 0.0f) | (at >= size))) continue;
+            const float2 place =
+                position_at(numbers, 0, (run->column + i) * across + k % across, run->row * down + k / across);
+            // The last chroma sample may cover pixels that the picture lacks.
+            const float2 at = clamp(place, (float2)(0.5f), (float2)(numbers[0], numbers[1]) - 0.5f) - corner;
+            if ((at.x < 0.0f) | (at.y < 0.0f) | (at.x >= size.x) | (at.y >= size.y)) continue;
             global const float* const pixel = planes + (ulong)(uint)at.y * (uint)own[4] + (uint)at.x;
             const float alpha = clamp(pixel[3 * plane], 0.0f, 1.0f);
             sum = fma((float4)(pixel[0], pixel[plane], pixel[2 * plane], 1.0f), (float4)(alpha), sum);
@@ -48,6 +50,7 @@ INLINE void overlay_on_alpha(Run* run, NUMBERS numbers, global const float* plan
     const int8 shows = weighed[ALPHA] > 0x1p-30f;
     const float8 below = (1.0f - weighed[ALPHA]) * saturated(run->x[ALPHA]);
     const float8 per_alpha = reciprocal(weighed[ALPHA] + below);
-    UNROLLED for (int c = 0; c < ALPHA; ++c) run->x[c] = shows ? fma(below, run->x[c], weighed[c]) * per_alpha : run->x[c];
+    UNROLLED for (int c = 0; c < ALPHA; ++c)
+        run->x[c] = shows ? fma(below, run->x[c], weighed[c]) * per_alpha : run->x[c];
     run->x[ALPHA] = shows ? weighed[ALPHA] + below : run->x[ALPHA];
 }

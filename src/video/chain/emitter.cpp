@@ -128,7 +128,7 @@ void add_sample(Constants& constants, const Pass& pass) {
                                           {"MAP", map},
                                           {"SOURCE_SWAPS", pass.sample_swaps_axes},
                                           {"SHAPE", static_cast<int>(sample.filter.shape)},
-                                          {"WIDENS", sample.filter.widens || sample.filter.shape == Shape::box},
+                                          {"WIDENS", sample.filter.is_ever_wide()},
                                           {"BORDER", static_cast<int>(border)},
                                           {"IGNORES_BORDER", sample.filter.edges == ResizeEdges::ignored},
                                           {"TAKES_REGION", sample.region_moves.has_value()},
@@ -233,14 +233,16 @@ std::size_t slots_for(const Pass& pass, const Structure& structure, const StepCa
         round_up(job_bytes(pass, structure), 32) + pitch_bytes + planes * StepCalls::buffer_bytes;
     if (launch == Launch::one_frame && own_bytes <= room) return 0;
     // The entries; for regions also those, their count, and four numbers.
-    const std::size_t others = launch == Launch::regions ? 4 : 1;
-    return std::clamp(room / StepCalls::buffer_bytes, planes + others, tuning.slots + others) - others;
+    const std::size_t others = takes_regions(launch) ? 4 : 1;
+    const std::size_t few = few_frames * pass.source.pixels.plane_count + 1;
+    const std::size_t most = std::max(launch == Launch::regions_of_few_frames ? few : tuning.slots, planes);
+    return std::clamp(room / StepCalls::buffer_bytes, planes + others, most + others) - others;
 }
 
 Kernel kernel_for(const Device& device, const Pass& pass, const Structure& structure, const StepCalls& calls,
                   std::size_t slots, Launch launch, Filters filters) {
     Constants constants{{"BATCH", slots != 0},
-                        {"REGIONS", launch == Launch::regions},
+                        {"REGIONS", takes_regions(launch)},
                         {"STEP_COUNT", pass.steps.size()},
                         {"NUMBER_COUNT", number_count(pass)}};
     add_surfaces(constants, pass.source.pixels, pass.target.pixels);

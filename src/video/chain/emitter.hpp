@@ -9,7 +9,18 @@
 
 namespace rondo::video::fusion {
 
-enum class Launch : std::uint8_t { one_frame, batch, regions };
+/// Each parameter of a kernel costs the host time at every launch, so the regions of few frames have their own.
+enum class Launch : std::uint8_t { one_frame, batch, regions_of_few_frames, regions };
+
+inline constexpr std::size_t few_frames = 4;
+
+constexpr bool takes_regions(Launch launch) {
+    return launch >= Launch::regions_of_few_frames;
+}
+
+constexpr Launch launch_for_regions(std::size_t frames) {
+    return frames <= few_frames ? Launch::regions_of_few_frames : Launch::regions;
+}
 
 struct PassKernel {
     Kernel kernel;

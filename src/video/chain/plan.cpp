@@ -46,11 +46,12 @@ Plan make_plan(const Device& device, const Lowering& lowered, const Tuning& tuni
     Plan plan{.output = lowered.format};
     if (plan.output.empty()) return plan;
     std::size_t parameters = 0;
-    if (launch == Launch::regions) launch = Launch::batch;
+    // The passes before a region's own work on whole frames.
+    Launch own = takes_regions(launch) ? Launch::batch : launch;
     for (const Pass& pass : plan_passes(lowered, result)) {
-        if (pass.sample && pass.sample->region_moves) launch = Launch::regions;
-        PassPlan& made = plan.passes.emplace_back(
-            PassPlan{emit_kernel(device, pass, tuning, launch), pass.target, launch == Launch::regions});
+        if (pass.sample && pass.sample->region_moves) own = launch;
+        PassPlan& made =
+            plan.passes.emplace_back(PassPlan{emit_kernel(device, pass, tuning, own), pass.target, takes_regions(own)});
         if (lowered.has_real_size()) made.jobs = jobs_for(pass, made.compiled.structure, device.info().compute_units);
         for (const Job& job : made.jobs) {
             if (made.compiled.slots == 0) made.job_arguments.push_back(Argument::from_bytes(job.bytes));

@@ -123,9 +123,9 @@ void Chain::prepare_batch(const Device& device, const FrameFormat& input) const 
     state_->plan(device, input, fusion::Launch::batch);
 }
 
-void Chain::prepare_regions(const Device& device, const FrameFormat& input) const {
+void Chain::prepare_regions(const Device& device, const FrameFormat& input, std::size_t frames) const {
     check_format("Chain::prepare_regions", input);
-    state_->plan(device, input, fusion::Launch::regions);
+    state_->plan(device, input, fusion::launch_for_regions(frames));
 }
 
 void Chain::run(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& output) const {
@@ -177,7 +177,7 @@ void Chain::run_into_tensor(const Queue& queue, FrameList inputs, const Buffer<s
 void Chain::run_regions(const Queue& queue, FrameList inputs, const RegionList& regions,
                         const Buffer<std::uint8_t>& tensor, const DataType& type) const {
     check_regions("Chain::run", queue, regions);
-    Batch batch = plan_batch(queue, *state_, inputs, fusion::Launch::regions);
+    Batch batch = plan_batch(queue, *state_, inputs, fusion::launch_for_regions(inputs.size()));
     if (regions.size() == 0) return;
     if (batch.empty())
         detail::refuse("Chain::run: there are {} regions but no frames; give at least one", regions.size());

@@ -49,6 +49,8 @@ struct Filter {
     bool widens = true;  ///< When shrinking. A box always has the width of a new pixel.
     ResizeEdges edges = ResizeEdges::repeated;
 
+    bool is_ever_wide() const { return widens || shape == Shape::box; }
+
     /// Bilinear, and no wider when shrinking.
     static Filter two_taps() { return {Shape::triangle, false, ResizeEdges::repeated}; }
     static Filter of(const ResizeOptions& options);

@@ -82,6 +82,11 @@ Method method_for(const Pass& pass, const std::vector<Layer>& layers, const Tuni
                                                                                          : Method::filter;
 }
 
+const SampleTiles& tiles_for(const Sample& sample, const Tuning& tuning) {
+    if (std::holds_alternative<RegionFit>(sample.map)) return tuning.samples[sample.filter.is_ever_wide() ? 1 : 0];
+    return tuning.samples[std::holds_alternative<Coordinates>(sample.map) ? 3 : 2];
+}
+
 }  // namespace
 
 std::size_t Layer::channels() const {
@@ -112,10 +117,9 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
         tile_width = items_across * run_length;
         tile_height = tuning.group_size() / items_across;
     } else if (method == Method::sample) {
-        const SampleTiles& tiles = std::holds_alternative<RegionFit>(pass.sample->map) ? tuning.fit : tuning.warp;
+        const SampleTiles& tiles = tiles_for(pass.sample.value(), tuning);
         lines = std::min(lines, tiles.lines);
-        run_length = std::max<std::size_t>(tiles.run_length,
-                                           std::min<std::size_t>(tiles.run_bytes / pass.target.pixels.sample_bytes, 8));
+        run_length = tiles.run_length;
         tile_width = tiles.runs_across * run_length;
         tile_height = tiles.height;
     } else if (tuning.lanes > 1) {

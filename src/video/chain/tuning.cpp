@@ -6,8 +6,11 @@ namespace rondo::video::fusion {
 
 namespace {
 
-constexpr SampleTiles gpu_fit{.lines = 4, .run_length = 2, .run_bytes = 4, .runs_across = 16, .height = 64};
-constexpr SampleTiles gpu_warp{.lines = 4, .run_length = 2, .run_bytes = 4, .runs_across = 16, .height = 32};
+/// Long runs share their rows' taps. Short ones keep the reads of a line of lanes within few lines of the cache.
+constexpr std::array<SampleTiles, 4> gpu_samples{{{.lines = 4, .run_length = 2, .runs_across = 32, .height = 32},
+                                                  {.lines = 2, .run_length = 4, .runs_across = 8, .height = 32},
+                                                  {.lines = 4, .run_length = 1, .runs_across = 32, .height = 32},
+                                                  {.lines = 4, .run_length = 2, .runs_across = 32, .height = 16}}};
 
 constexpr Tuning nvidia_gpu{.lanes = 32,
                             .lines = 8,
@@ -16,8 +19,7 @@ constexpr Tuning nvidia_gpu{.lanes = 32,
                             .filtered_columns = 640,
                             .bytes_in_flight = {64, 128},
                             .busy_groups = 2,
-                            .fit = gpu_fit,
-                            .warp = gpu_warp,
+                            .samples = gpu_samples,
                             .slots = 128,
                             .argument_bytes = 4096};
 
@@ -29,8 +31,7 @@ constexpr Tuning other_gpu{.lanes = 32,
                            .filtered_columns = 192,
                            .bytes_in_flight = {64, 128},
                            .busy_groups = 2,
-                           .fit = gpu_fit,
-                           .warp = gpu_warp};
+                           .samples = gpu_samples};
 
 /// Long rows, which the processor fetches ahead. The room for filters is that of 32 KiB of local memory.
 constexpr Tuning lone_item{.run_tile_width = 4096,

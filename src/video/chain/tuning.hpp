@@ -12,11 +12,9 @@ namespace rondo::video::fusion {
 /// For sample.cl.
 struct SampleTiles {
     std::size_t lines = 1;
-    /// A run has this many samples, or as many as fill `run_bytes`.
     std::size_t run_length = 8;
-    std::size_t run_bytes = 0;
     std::size_t runs_across = 32;  ///< In a group, at most its lanes.
-    std::size_t height = 16;
+    std::size_t height = 32;
 };
 
 struct Tuning {
@@ -38,8 +36,8 @@ struct Tuning {
     /// Tiles are made smaller while there are fewer for each compute unit.
     std::size_t busy_groups = 0;
 
-    SampleTiles fit{};
-    SampleTiles warp{};
+    /// For regions with a filter that does not widen, and with one that does; for matrices; for coordinates.
+    std::array<SampleTiles, 4> samples{};
 
     /// The allocations that one launch of a batch can take, and the most bytes of a kernel's arguments.
     std::size_t slots = 48;

@@ -17,8 +17,10 @@ namespace rondo::video {
 
 namespace {
 
-constexpr std::size_t paint_tile_width = 128;
-constexpr std::size_t paint_tile_height = 64;
+/// In pixels. A work-item of a full group has one block, so that it waits for memory once for each shape.
+Extent paint_tile(std::size_t group) {
+    return group == 1 ? Extent{128, 64} : Extent{64, 32};
+}
 
 struct PaintSetting {
     std::array<std::uint64_t, max_planes> copied_offsets{};
@@ -70,6 +72,8 @@ std::pair<Kernel, std::size_t> paint_kernel(const Device& device, const PixelInf
     for (std::size_t group = library::usual_group_size(device.info());; group /= 2) {
         const Kernel kernel = library::cached_file(device, "video/regions/paint.cl",
                                                    {{"GROUP_SIZE", group},
+                                                    {"TILE_WIDTH", paint_tile(group).width()},
+                                                    {"TILE_HEIGHT", paint_tile(group).height()},
                                                     {"KIND", static_cast<int>(kind)},
                                                     {"SAMPLE_BYTES", pixels.sample_bytes},
                                                     {"FLOATS", !pixels.has_integers()},
@@ -117,8 +121,9 @@ public:
             const auto plane = [&](std::size_t i) {
                 return i < frame.planes().size() ? Argument(frame.plane(i).bytes) : Argument(nullptr);
             };
-            const Range range(divide_up(frame.width(), paint_tile_width) * canvas.group,
-                              divide_up(frame.height(), paint_tile_height));
+            const Extent tile = paint_tile(canvas.group);
+            const Range range(divide_up(frame.width(), tile.width()) * canvas.group,
+                              divide_up(frame.height(), tile.height()));
             queue_.launch(canvas.kernel, range.in_groups_of(canvas.group, 1), setting_for(canvas, copied), pitches,
                           plane(0), plane(1), plane(2), plane(3), tables_.regions(painting_.items, items_),
                           count_argument(painting_.items), or_null(painting_.classes), tables_[canvas.inks],

@@ -13,7 +13,8 @@ namespace rondo::video {
 
 struct Label {
     std::uint32_t first_glyph = 0;
-    std::uint32_t glyph_count = 0;
+    std::uint16_t glyph_count = 0;
+    std::uint16_t is_in_atlas = 0;
     std::int32_t width = 0;
     std::int32_t height = 0;
 };

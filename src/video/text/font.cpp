@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/refuse.hpp"
+#include "core/rounding.hpp"
 #include "library/small_transfers.hpp"
 #include "video/text/font_state.hpp"
 
@@ -71,20 +72,34 @@ FontState::PlacedText FontState::place(Atlas& atlas, std::string_view text) {
     return placed;
 }
 
+/// Texts take only half of the smallest atlas, so that new ones never fill it.
+void FontState::keep_in(Atlas& atlas, PlacedText& text) {
+    const std::size_t first = round_up(atlas.used + atlas.pending.size(), sizeof(video::Glyph));
+    const std::span<const std::uint8_t> bytes(reinterpret_cast<const std::uint8_t*>(text.glyphs.data()),
+                                              text.glyphs.size() * sizeof(video::Glyph));
+    if (atlas.text_bytes + bytes.size() > least_atlas_bytes / 2 || first + bytes.size() > atlas.memory.size()) return;
+    atlas.pending.resize(first - atlas.used);
+    atlas.pending.insert(atlas.pending.end(), bytes.begin(), bytes.end());
+    atlas.text_bytes += bytes.size();
+    text.first_in_atlas = static_cast<std::uint32_t>(first / sizeof(video::Glyph));
+}
+
 video::Lettering FontState::gather(Atlas& atlas, std::span<const std::string> texts) {
     video::Lettering made;
     made.labels.reserve(texts.size());
-    made.glyphs.reserve(16 * texts.size());
     for (const std::string& text : texts) {
         auto found = atlas.texts.find(text);
         if (found == atlas.texts.end()) {
             if (atlas.texts.size() == most_kept_texts) atlas.texts.clear();
             found = atlas.texts.emplace(text, place(atlas, text)).first;
+        } else if (!found->second.first_in_atlas) {
+            keep_in(atlas, found->second);
         }
-        const auto& [glyphs, width, height] = found->second;
-        made.labels.push_back(
-            {static_cast<std::uint32_t>(made.glyphs.size()), static_cast<std::uint32_t>(glyphs.size()), width, height});
-        made.glyphs.insert(made.glyphs.end(), glyphs.begin(), glyphs.end());
+        const auto& [glyphs, width, height, first_in_atlas] = found->second;
+        made.labels.push_back({first_in_atlas.value_or(static_cast<std::uint32_t>(made.glyphs.size())),
+                               static_cast<std::uint16_t>(glyphs.size()),
+                               static_cast<std::uint16_t>(first_in_atlas.has_value()), width, height});
+        if (!first_in_atlas) made.glyphs.insert(made.glyphs.end(), glyphs.begin(), glyphs.end());
     }
     return made;
 }

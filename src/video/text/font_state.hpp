@@ -4,6 +4,7 @@
 
 #include <list>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
@@ -25,6 +26,8 @@ private:
         std::vector<video::Glyph> glyphs;
         std::int32_t width = 0;
         std::int32_t height = 0;
+        /// Among the atlas's bytes taken as Glyphs. A text that comes again is kept there, and needs no more uploads.
+        std::optional<std::uint32_t> first_in_atlas{};
     };
 
     /// Bytes are only ever added to its memory. A full one is replaced, and work in flight keeps the old.
@@ -32,6 +35,7 @@ private:
         Buffer<std::uint8_t> memory;
         std::size_t used = 0;
         std::vector<std::uint8_t> pending;  ///< The bytes that follow those.
+        std::size_t text_bytes = 0;
         Event uploaded;
         /// With their places from the pen.
         std::unordered_map<unsigned, video::Glyph> glyphs;
@@ -40,6 +44,7 @@ private:
 
     const video::Glyph& glyph_in(Atlas& atlas, unsigned index);
     PlacedText place(Atlas& atlas, std::string_view text);
+    static void keep_in(Atlas& atlas, PlacedText& text);
     video::Lettering gather(Atlas& atlas, std::span<const std::string> texts);
 
     std::mutex mutex_;
