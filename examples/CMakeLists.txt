@@ -1,6 +1,6 @@
 # What the short examples share: their kernels' text, and how they end.
 file(GLOB kernel_files CONFIGURE_DEPENDS */*.cl */*.cu)
-list(FILTER kernel_files EXCLUDE REGEX "/ring_buffer/[^/]*$")
+list(FILTER kernel_files EXCLUDE REGEX "/(ring_buffer|track)/[^/]*$")
 add_library(rondo_example_support STATIC support/example.cpp)
 rondo_embed(rondo_example_support NAMESPACE example BASE ${CMAKE_CURRENT_SOURCE_DIR} FILES ${kernel_files})
 rondo_set_warnings(rondo_example_support)

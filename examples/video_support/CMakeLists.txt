@@ -3,7 +3,7 @@ if(NOT RONDO_HAS_FFMPEG)
 endif()
 find_package(CLI11 2 CONFIG REQUIRED)
 
-foreach(name denoise scenes tensor)
+foreach(name denoise scenes tensor track)
     add_executable(${name} ../${name}/main.cpp)
     rondo_set_warnings(${name})
     target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
@@ -11,3 +11,4 @@ foreach(name denoise scenes tensor)
     # CLI11 takes long to optimise, and all that is hot is in the libraries.
     target_compile_options(${name} PRIVATE -O0)
 endforeach()
+rondo_embed(track NAMESPACE tracking BASE ${CMAKE_CURRENT_SOURCE_DIR}/.. FILES ${CMAKE_CURRENT_SOURCE_DIR}/../track/propose.cl)

@@ -34,10 +34,11 @@ video::DeviceFrame leased_frame(const Queue& queue, const video::FrameFormat& fo
 
 /// Whether the whole picture is still there, the same way round.
 bool only_scales(const video::Chain& chain, const video::FrameFormat& before, const video::FrameFormat& after) {
+    if (!chain.has_mapping()) return false;
     const video::Mapping mapping = chain.mapping(before);
     const video::Point corner =
         mapping.to_output({static_cast<double>(before.width), static_cast<double>(before.height)});
-    return !mapping.swaps_axes && mapping.offset == video::Point{} &&
+    return !mapping.warp && !mapping.swaps_axes && mapping.offset == video::Point{} &&
            std::hypot(corner.x - static_cast<double>(after.width), corner.y - static_cast<double>(after.height)) < 0.01;
 }
 
