@@ -19,5 +19,4 @@ if(RONDO_HAS_FFMPEG)
     set_target_properties(rondo_video_command PROPERTIES OUTPUT_NAME rondo-video)
     # All that is hot is in the libraries.
     target_compile_options(rondo_video_command PRIVATE -O0)
-    add_dependencies(rondo_command rondo_video_command)
 endif()

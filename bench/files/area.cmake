@@ -1,6 +1,6 @@
-if(TARGET rondo::ffmpeg AND TARGET rondo_command)
+if(TARGET rondo_video_command)
     target_link_libraries(rondo_bench PRIVATE rondo::ffmpeg)
-    add_dependencies(rondo_bench rondo_command)
+    add_dependencies(rondo_bench rondo_command rondo_video_command)
 else()
     file(GLOB unbuilt ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
     set_source_files_properties(${unbuilt} PROPERTIES HEADER_FILE_ONLY ON)
