@@ -117,6 +117,22 @@ RONDO_DEVICE_TEST(a_mosaic_takes_any_picture_and_touches_nothing_else) {
     BOOST_TEST(refused([&] { Chain().run_into(queue, camera, canvas.frame(), {44, 0, 8, 8}); }, {"does not fit"}));
 }
 
+RONDO_DEVICE_TEST(a_mosaic_turns_its_input_upright_and_keeps_the_chains_light) {
+    FrameFormat format{PixelFormat::p010, 8, 4, {ColourMatrix::bt2020, {}, {}, Primaries::bt2020, Transfer::pq}};
+    format.orientation.clockwise_degrees = 90;
+    FrameBytes bytes;
+    for (const std::size_t c : {0, 1, 2})
+        test::paint(format, bytes, c, [&](auto x, auto) { return c > 0 ? 512.0 / 1023 : x < 4 ? 0.56 : 0.3; });
+    const Chain to_sdr = Chain().convert(PixelFormat::nv12);
+    const DeviceFrame canvas = allocate_frame(device, {PixelFormat::p010, 4, 8});
+    to_sdr.run_into(queue, frame_to_device(queue, format, bytes), canvas, {0, 0, 4, 8});
+    const std::vector<double> sdr = component_of({PixelFormat::nv12, 8, 4}, run_chain(queue, to_sdr, format, bytes), 0);
+    std::vector<double> expected(32, 4 * sdr.back());
+    std::fill_n(expected.begin(), 16, 4 * sdr.front());
+    BOOST_TEST(is_within(2.5, component_of(canvas.format(), test::frame_to_host(queue, canvas), 0), expected));
+    BOOST_TEST(refused([&] { to_sdr.run_into(queue, canvas, canvas, {0, 0, 3, 2}); }, {"ends inside a chroma sample"}));
+}
+
 RONDO_DEVICE_TEST(in_place_every_sample_that_a_region_touches_changes_and_no_other) {
     Dice dice(2);
     const Chain chain = Chain().blur(1.4, 3);

@@ -127,12 +127,20 @@ RONDO_DEVICE_TEST(a_box_that_shows_nothing_gets_the_fill_through_normalise) {
         Chain().resize(1, 1).convert(PixelFormat::rgb_planar_float).normalise({0.5F, 0.25F, 0}, {0.5F, 0.5F, 0.5F});
     for (const auto& [chain, expected] : {std::pair{resized_first, std::vector{-1.0, -0.5, 0.0}},
                                           {to_floats.resize(1, 1), {-1, -0.5, 0}},
+                                          {to_floats.letterbox(1, 1, {.fill = {1, 0, 0}}), {1, -0.5, 0}},
                                           {resized_first.with_regions({.fill = {{1, 1, 0.5F}}}), {1, 1.5, 1}}}) {
         for (const RegionList& list : {RegionList(regions), RegionList(to_device(regions))}) {
             for (const FrameBytes& slot : run_on_regions(queue, chain, frame, list))
                 BOOST_TEST(is_within(1e-5, samples_of(chain.region_format(frame.format()), slot), expected));
         }
     }
+}
+
+RONDO_DEVICE_TEST(a_box_that_just_passes_the_edge_has_no_dark_border) {
+    const DeviceFrame white = test::frame_to_device(queue, {PixelFormat::rgb, 4, 3}, FrameBytes(36, 255));
+    for (const FrameBytes& slot :
+         run_on_regions(queue, small_rgb, white, {{0, -1e-4F, 0, 1, 3.0001F}, {0, 2, -0.4F, 2.4F, 1}}))
+        BOOST_TEST(slot == FrameBytes(45, 255));
 }
 
 RONDO_DEVICE_TEST(a_letterbox_keeps_the_shown_shape_and_names_the_fill) {
@@ -263,7 +271,7 @@ RONDO_DEVICE_TEST(wild_boxes_give_the_same_bytes_on_every_device) {
         FrameBytes all;
         for (const FrameBytes& slot : run_on_regions(queue, chain, frame.frame(), to_device(regions)))
             all.insert(all.end(), slot.begin(), slot.end());
-        BOOST_TEST(test::checksum_of(all) == 104305007U);
+        BOOST_TEST(test::checksum_of(all) == 3869914639U);
     }
 }
 

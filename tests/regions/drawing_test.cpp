@@ -238,7 +238,7 @@ RONDO_DEVICE_TEST(what_cannot_be_drawn_is_refused) {
     const std::vector<Region> two(2, {0, 0, 0, 9, 9});
     const std::vector<std::string> labels{"a"};
     BOOST_TEST(refused([&] { draw_boxes(queue, frame, two, {.colour = {255, 0, 0}}); }, {"divide code values by 255"}));
-    BOOST_TEST(refused([&] { draw_boxes(queue, frame, two, {.thickness = NAN}); }, {"thickness"}));
+    BOOST_TEST(refused([&] { draw_lines(queue, frame, {{0, 1, 1, 5, 5}}, {.thickness = NAN}); }, {"thickness"}));
     BOOST_TEST(
         refused([&] { draw_boxes(queue, frame, two, {.classes = Buffer<std::uint32_t>(device, 1)}); }, {"1 classes"}));
     BOOST_TEST(refused([&] { draw_boxes(queue, frame, two, {.labels = labels}); }, {"font is missing"}));
@@ -292,6 +292,34 @@ RONDO_DEVICE_TEST_IF(a_label_lies_above_its_box_and_within_the_frame, draws_text
     draw_text(queue, expected, font, "car", {10, 30 - static_cast<std::ptrdiff_t>(height), {0, 0, 0}, {1, 1, 1}});
     draw_text(queue, expected, font, "person", {200 - static_cast<std::ptrdiff_t>(width), 2, {0, 0, 0}, {1, 1, 1}});
     BOOST_TEST((test::frame_to_host(queue, frame) == test::frame_to_host(queue, expected)));
+}
+
+RONDO_DEVICE_TEST_IF(text_is_upright_as_the_frame_is_shown, draws_text) {
+    const Font font(14);
+    const std::vector<std::string> labels{"car"};
+    const auto shown = [&](const FrameOrientation& orientation) {
+        FrameFormat format = plain_grey;
+        format.orientation = orientation;
+        if (static_cast<int>(orientation.clockwise_degrees) % 180 != 0) std::swap(format.width, format.height);
+        const DeviceFrame frame = test::frame_to_device(queue, format, FrameBytes(12000, 0));
+        const Buffer<Region> box(device, 1);
+        Chain().upright().map_to_input(queue, frame, {{0, 10, 30, 50, 20}}, box);
+        draw_boxes(queue, frame, box, {.labels = labels, .font = font});
+        draw_text(queue, frame, font, "Gate 4", {.x = 101, .y = 7});
+
+        const FrameBytes stored = test::frame_to_host(queue, frame);
+        const Mapping mapping = Chain().upright().mapping(format);
+        FrameBytes turned;
+        for (int i = 0; i < 12000; ++i) {
+            const int row = i / 200;
+            const Point from = mapping.to_input({i % 200 + 0.5, row + 0.5});
+            turned.push_back(
+                stored[static_cast<std::size_t>(from.y) * format.width + static_cast<std::size_t>(from.x)]);
+        }
+        return turned;
+    };
+    for (const FrameOrientation& orientation : {FrameOrientation{false, 90}, {true, 0}, {false, 180}, {true, 270}})
+        BOOST_TEST((shown(orientation) == shown({})));
 }
 
 RONDO_DEVICE_TEST_IF(a_full_atlas_is_replaced_and_serves_other_queues, draws_text) {

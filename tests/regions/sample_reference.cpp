@@ -87,8 +87,10 @@ std::vector<double> region_resized(const RgbPicture& picture, const video::Regio
     const auto taps_for = [&](double start, double length, std::size_t frame, std::size_t count, std::size_t index) {
         const double scale = length / static_cast<double>(count);
         const int size = static_cast<int>(frame);
-        const auto first = static_cast<int>(std::floor(start));
-        const auto end = static_cast<int>(std::ceil(static_cast<float>(start + length)));
+        const auto first = static_cast<int>(std::floor(start >= -0.5 ? std::max(start, 0.0) : start));
+        const double last_edge = static_cast<float>(start + length);
+        const auto end =
+            static_cast<int>(std::ceil(last_edge <= size + 0.5 ? std::min<double>(last_edge, size) : last_edge));
         const bool is_around = region_options.reads_around;
         return taps_around(start + (static_cast<double>(index) + 0.5) * scale - 0.5, options.filter,
                            options.filter == ResizeFilter::area ? scale

@@ -17,8 +17,8 @@ RONDO_DEVICE_TEST_IF(new_boxes_matrices_places_and_labels_cost_nothing_more, tes
     const test::Candidates all(1, 500, 1, 3);
     const Detections found{to_device(all.regions), to_device(all.scores), to_device(all.classes)};
     const KeptDetections kept{{device, 1}, {}, {device, 20}, {}, {device, 20}};
-    const Buffer<std::uint8_t> tensor(device, std::size_t{20} * 45);
-    const Chain crops = Chain().resize(5, 3).convert(PixelFormat::rgb);
+    const Buffer<std::uint8_t> tensor(device, std::size_t{100} * 45);
+    const Chain crops = Chain().resize(64, 64).resize(5, 3).convert(PixelFormat::rgb);
     const Chain blur = Chain().blur(1.4, 3);
     const std::optional<Font> font = Font::is_supported() ? std::optional(Font(12)) : std::nullopt;
 

@@ -153,6 +153,16 @@ RONDO_DEVICE_TEST(chroma_follows_a_remap_from_its_own_site) {
                                        run_chain(queue, Chain().remap(12, 8, to_device(map)), format, bytes)));
 }
 
+RONDO_DEVICE_TEST(chroma_takes_nothing_from_between_the_sides_of_a_jump) {
+    const FrameFormat format{PixelFormat::nv12, 64, 64};
+    FrameBytes bytes;
+    for (const std::size_t c : {0, 1, 2})
+        test::paint(format, bytes, c, [&](auto x, auto) { return c == 0 || x >= 24 ? 128.0 / 255 : 1; });
+    const std::vector<Vec<float, 2>> map{{60, 60}, {61, 60}, {-1, -1}, {-1, -1}};
+    BOOST_TEST(run_chain(queue, Chain().remap(2, 2, to_device(map)), format, bytes) ==
+               FrameBytes({128, 128, 16, 16, 128, 128}));
+}
+
 RONDO_DEVICE_TEST(each_region_may_have_its_own_matrix) {
     Dice dice(3);
     const RgbPicture picture(40, 30, 1);
@@ -200,7 +210,7 @@ RONDO_DEVICE_TEST(wild_matrices_give_the_same_bytes_on_every_device) {
     for (const auto& [options, tuned_for, checksum] :
          {std::tuple{WarpOptions{}, device.info(), 3689741672U},
           {{}, other, 3689741672U},
-          {{ResizeFilter::bicubic, Border::wrapped}, device.info(), 4183124232U}}) {
+          {{ResizeFilter::bicubic, Border::wrapped}, device.info(), 766387487U}}) {
         const Chain chain = Chain().warp(19, 13, to_device(entries), options).convert(PixelFormat::p016);
         rondo::detail::ChainState::of(chain).force_tuning(fusion::Tuning::of(tuned_for));
         FrameBytes all;

@@ -179,8 +179,8 @@ public:
              const Buffer<T>& tensor) const {
         run(queue, inputs, RegionList(regions, count), tensor);
     }
-    /// Into a part of a larger frame, as for a mosaic. The result is letterboxed if it has another shape or size, and
-    /// converted to the canvas's format. The part must start on a chroma sample.
+    /// Into a part of a larger frame, as for a mosaic. The result is turned upright, letterboxed and converted as
+    /// far as the canvas needs it. The part must hold whole chroma samples.
     void run_into(const Queue& queue, const ConstDeviceFrame& input, const DeviceFrame& canvas,
                   const Rectangle& part) const;
     /// Gives every pixel that a region touches the value that it has in the chain's result for the whole frame, so

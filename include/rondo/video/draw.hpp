@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -67,6 +68,10 @@ RONDO_API void draw_lines(const Queue& queue, WritableFrameList frames, std::spa
                           const LineOptions& options = {});
 RONDO_API void draw_lines(const Queue& queue, WritableFrameList frames, const Buffer<const Line>& lines,
                           const LineOptions& options = {});
+inline void draw_lines(const Queue& queue, WritableFrameList frames, std::initializer_list<Line> lines,
+                       const LineOptions& options = {}) {
+    draw_lines(queue, frames, std::span(lines), options);
+}
 
 struct MaskOptions {
     Rgba colour{0, 1, 0, 0.5F};
@@ -85,7 +90,7 @@ RONDO_API void draw_masks(const Queue& queue, WritableFrameList frames, const Re
                           const MaskOptions& options = {});
 
 struct TextOptions {
-    /// Of the top left corner of its box, in pixels.
+    /// Of the top left corner of its box, in pixels of the frame as its orientation shows it.
     std::ptrdiff_t x = 0;
     std::ptrdiff_t y = 0;
     Rgba colour{1, 1, 1};

@@ -95,8 +95,11 @@ INLINE void start_view(JOB_SPACE const Job* job, const Frames* frames, View* vie
                                               : max(axis == 0 ? box.width : box.height, 0x1p-20f);
         lengths[OTHER_SIDE(axis)] = length;
         view->edge[axis] = sampler->direction[axis] < 0.0f ? start + length : start;
-        view->first_pixel[axis] = (int)floor(start);
-        view->end_pixel[axis] = max((int)ceil(start + length), view->first_pixel[axis] + 1);
+        // A box must reach the centre of a pixel outside the frame to have it.
+        const float end = start + length;
+        view->first_pixel[axis] = (int)floor(start >= -0.5f ? max(start, 0.0f) : start);
+        view->end_pixel[axis] =
+            max((int)ceil(end <= (float)size + 0.5f ? min(end, (float)size) : end), view->first_pixel[axis] + 1);
         if (READS_AROUND) {
             view->first_pixel[axis] = min(view->first_pixel[axis], 0);
             view->end_pixel[axis] = max(view->end_pixel[axis], size);
@@ -108,6 +111,9 @@ INLINE void start_view(JOB_SPACE const Job* job, const Frames* frames, View* vie
         if (MAP == MATRIX_MAP) view->matrix[i] = sampler->matrix[i];
     }
 }
+
+// Where neighbours lie further apart, the map jumps, and nothing between them is meant.
+#define LONGEST_STEP_OF_MAP 12.0f
 
 // The coordinates at places of the result. A chroma sample's site may lie between pixels.
 INLINE void read_coordinates(JOB_SPACE const Sampler* sampler, global const float2* pairs, int grid,
@@ -143,9 +149,10 @@ INLINE void read_coordinates(JOB_SPACE const Sampler* sampler, global const floa
         const int lane = i % RUN_LENGTH;
         float2 pair = PAIR(low, low);
         if (grid == 1) {
-            const float2 upper = fma((float2)(shares[0][lane]), PAIR(high, low) - pair, pair);
-            const float2 lower = fma((float2)(shares[0][lane]), PAIR(high, high) - PAIR(low, high), PAIR(low, high));
-            pair = fma((float2)(shares[1][lane]), lower - upper, upper);
+            const float2 right = PAIR(high, low) - pair;
+            const float2 below = PAIR(low, high) - pair;
+            const float2 change = fma((float2)(shares[0][lane]), right, shares[1][lane] * below);
+            if (fabs(right.x) + fabs(right.y) + fabs(below.x) + fabs(below.y) < LONGEST_STEP_OF_MAP) pair += change;
         }
         lanes[0][i] = pair.x;
         lanes[1][i] = pair.y;

@@ -26,7 +26,11 @@ typedef struct {
     float threshold;
     int mask_width;
     int mask_height;
-    int unused;
+    // From the frame to the picture that is shown, in which text is upright: x and y change places, and then each is
+    // mirrored.
+    uchar swaps;
+    uchar mirrors[2];
+    uchar unused;
 } Setting;
 
 // Three codes and an opacity each.
@@ -72,6 +76,7 @@ typedef struct {
     float4 item;
     uint index;
     bool is_label;
+    int2 corner;  // Of a label, as it is shown.
     global const Glyph* glyphs;
     uint glyph_count;
 } Shape;
@@ -89,17 +94,30 @@ INLINE int4 inner_of(const Drawing* drawing, int4 bounds) {
     return bounds + (int4)(1, 1, -1, -1) * (int)drawing->setting.thickness;
 }
 
+INLINE int2 shown_size(const Setting* setting) {
+    return setting->swaps ? (int2)(setting->height, setting->width) : (int2)(setting->width, setting->height);
+}
+
+INLINE int4 mirrored_as_shown(const Setting* setting, int4 bounds) {
+    if (setting->mirrors[0]) bounds.xz = shown_size(setting).x - bounds.zx;
+    if (setting->mirrors[1]) bounds.yw = shown_size(setting).y - bounds.wy;
+    return bounds;
+}
+
 // Above its box where there is room, and within the frame.
 INLINE bool find_label(const Drawing* drawing, uint kind, Shape* shape) {
-    if (kind >= drawing->setting.label_count) return false;
+    const Setting* const setting = &drawing->setting;
+    if (kind >= setting->label_count) return false;
     const Label label = drawing->labels[kind];
-    int2 corner = shape->bounds.lo;
-    if (!drawing->setting.is_text) {
-        if (corner.y >= label.height) corner.y -= label.height;
-        corner = max(min(corner, (int2)(drawing->setting.width - label.width, drawing->setting.height - label.height)),
-                     (int2)(0));
+    const int2 size = (int2)(label.width, label.height);
+    shape->corner = shape->bounds.lo;
+    if (!setting->is_text) {
+        shape->corner = mirrored_as_shown(setting, setting->swaps ? shape->bounds.yxwz : shape->bounds).lo;
+        if (shape->corner.y >= size.y) shape->corner.y -= size.y;
+        shape->corner = max(min(shape->corner, shown_size(setting) - size), (int2)(0));
     }
-    shape->bounds = (int4)(corner, corner + (int2)(label.width, label.height));
+    const int4 bounds = mirrored_as_shown(setting, (int4)(shape->corner, shape->corner + size));
+    shape->bounds = setting->swaps ? bounds.yxwz : bounds;
     shape->glyphs = (label.is_in_atlas ? (global const Glyph*)drawing->bitmaps : drawing->glyphs) + label.first_glyph;
     shape->glyph_count = label.glyph_count;
     return true;
@@ -155,9 +173,8 @@ INLINE bool touches(const Drawing* drawing, const Shape* shape, int4 tile) {
            half_size.x + half_size.y + drawing->setting.thickness + 1.0f;
 }
 
-INLINE int8 lanes_within(const Block* block, int4 bounds) {
-    return (block->columns >= bounds.x) & (block->columns < bounds.z) & (block->rows >= bounds.y) &
-           (block->rows < bounds.w);
+INLINE int8 lanes_within(int8 columns, int8 rows, int4 bounds) {
+    return (columns >= bounds.x) & (columns < bounds.z) & (rows >= bounds.y) & (rows < bounds.w);
 }
 
 INLINE float8 ones_where(int8 lanes) {
@@ -165,15 +182,20 @@ INLINE float8 ones_where(int8 lanes) {
 }
 
 INLINE float8 text_shares(const Drawing* drawing, const Shape* shape, const Block* block) {
+    const Setting* const setting = &drawing->setting;
+    int8 columns = setting->swaps ? block->rows : block->columns;
+    int8 rows = setting->swaps ? block->columns : block->rows;
+    if (setting->mirrors[0]) columns = shown_size(setting).x - 1 - columns;
+    if (setting->mirrors[1]) rows = shown_size(setting).y - 1 - rows;
+    const int2 span = (int2)(min(columns.s0, columns.s7), max(columns.s0, columns.s7));
     int8 sums = (int8)(0);
     ROLLED for (uint i = 0; i < shape->glyph_count; ++i) {
         const Glyph glyph = shape->glyphs[i];
-        const int2 corner = shape->bounds.lo + (int2)(glyph.x, glyph.y);
-        if ((block->x + BLOCK_WIDTH <= corner.x) | (block->x >= corner.x + glyph.width)) continue;
-        const int8 is_inside = lanes_within(block, (int4)(corner, corner + (int2)(glyph.width, glyph.height)));
+        const int2 corner = shape->corner + (int2)(glyph.x, glyph.y);
+        if ((span.y < corner.x) | (span.x >= corner.x + glyph.width)) continue;
+        const int8 is_inside = lanes_within(columns, rows, (int4)(corner, corner + (int2)(glyph.width, glyph.height)));
         int lanes[8];
-        vstore8(is_inside ? (block->rows - corner.y) * (int)glyph.width + (block->columns - corner.x) : (int8)(-1), 0,
-                lanes);
+        vstore8(is_inside ? (rows - corner.y) * (int)glyph.width + (columns - corner.x) : (int8)(-1), 0, lanes);
         UNROLLED for (int k = 0; k < 8; ++k)
             lanes[k] = lanes[k] >= 0 ? drawing->bitmaps[glyph.first_byte + lanes[k]] : 0;
         sums += vload8(0, lanes);
@@ -214,7 +236,7 @@ INLINE float8 mask_values(const Drawing* drawing, const Shape* shape, const Bloc
 
 // The shares of a block's pixels that each layer covers.
 INLINE void cover_block(const Drawing* drawing, const Shape* shape, const Block* block, float8* under, float8* over) {
-    const int8 is_inside = lanes_within(block, shape->bounds);
+    const int8 is_inside = lanes_within(block->columns, block->rows, shape->bounds);
     *under = (float8)(0.0f);
     if (KIND == COPIES) {
         *over = ones_where(is_inside);
@@ -229,7 +251,7 @@ INLINE void cover_block(const Drawing* drawing, const Shape* shape, const Block*
         *under = ones_where(is_inside);
         *over = text_shares(drawing, shape, block);
     } else {
-        const int8 is_inner = lanes_within(block, inner_of(drawing, shape->bounds));
+        const int8 is_inner = lanes_within(block->columns, block->rows, inner_of(drawing, shape->bounds));
         *under = ones_where(is_inner);
         *over = ones_where(is_inside & ~is_inner);
     }

@@ -18,11 +18,15 @@ std::shared_ptr<ChainState> ChainState::fitted(const video::FrameFormat& input, 
         std::ranges::find_if(fits_, [&](const KeptFit& kept) { return kept.input == input && kept.output == output; });
     if (found != fits_.end()) return found->state;
 
-    const video::FrameFormat made = video::fusion::Lowering(stages_, input).format;
+    video::FrameFormat made = video::fusion::Lowering(stages_, input).format;
+    video::Chain ending;
+    if (made.orientation != output.orientation) {
+        ending = ending.upright();
+        made = ending.output_format(made);
+    }
     const bool fits = made.width == output.width && made.height == output.height &&
                       made.pixel_aspect.ratio() == output.pixel_aspect.ratio() &&
                       (!is_interlaced(made.fields) || made.fields == output.fields);
-    video::Chain ending;
     if (!fits && output.pixel_aspect.ratio() == 1) {
         ending = ending.letterbox(output.width, output.height);
     } else if (!fits) {
@@ -33,9 +37,8 @@ std::shared_ptr<ChainState> ChainState::fitted(const video::FrameFormat& input, 
     }
     ending = ending.convert(output.pixels, video::fusion::conversion_to(made.colour, output.colour));
 
-    auto stages = stages_;
-    stages.insert(stages.end(), of(ending).stages().begin(), of(ending).stages().end());
-    fits_.push_front({input, output, std::make_shared<ChainState>(std::move(stages))});
+    fits_.push_front({input, output, std::make_shared<ChainState>(stages_)});
+    fits_.front().state->ending_ = of(ending).stages();
     if (fits_.size() > max_plans) dropped.splice(dropped.end(), fits_, std::prev(fits_.end()));
     return fits_.front().state;
 }
@@ -63,6 +66,14 @@ void Chain::run_into(const Queue& queue, const ConstDeviceFrame& input, const De
                      const Rectangle& part) const {
     const DeviceFrame output = canvas.crop(part);
     if (output.empty()) return;
+    const PixelInfo& pixels = pixel_info(canvas.format().pixels);
+    const std::size_t across = std::size_t{1} << pixels.chroma_shift_x;
+    const std::size_t down = std::size_t{1} << pixels.chroma_shift_y * (is_interlaced(canvas.format().fields) ? 2 : 1);
+    if ((part.width % across != 0 && part.x + part.width < canvas.width()) ||
+        (part.height % down != 0 && part.y + part.height < canvas.height())) {
+        detail::refuse("Chain::run_into: a part of {}x{} ends inside a chroma sample of {}; use multiples of {} and {}",
+                       part.width, part.height, pixels.name, across, down);
+    }
     Chain fitted = *this;
     fitted.state_ = state_->fitted(input.format(), output.format());
     const auto plan = fitted.state_->plan(queue.device(), input.format(), fusion::Launch::one_frame);

@@ -1,6 +1,7 @@
 #include "video/chain/launches.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <boost/container/small_vector.hpp>
 #include <boost/container/static_vector.hpp>
 #include <utility>
@@ -72,6 +73,13 @@ struct SlotWork {
     std::size_t stride;
 };
 
+/// For the pictures between two passes. Two leases are held at once, and on CUDA the largest allocation is all the
+/// memory.
+std::size_t scratch_room(const Queue& queue) {
+    const DeviceInfo& info = queue.device().info();
+    return std::min(info.max_allocation, info.total_memory / 4);
+}
+
 std::size_t widest_slot(std::span<const FrameWork> frames, std::size_t pass) {
     std::size_t bytes = 0;
     for (const FrameWork& frame : frames) bytes = std::max(bytes, scratch_bytes(frame.plan->passes[pass].target));
@@ -82,7 +90,10 @@ Intermediates lease_results(const Queue& queue, std::span<const FrameWork> frame
                             const Slots* slots) {
     if (slots != nullptr) {
         const std::size_t stride = widest_slot(frames, pass);
-        return {queue.scratch<std::uint8_t>(stride * slots->count), stride};
+        // Room for more, so that the lease does not grow with the regions.
+        const std::size_t bytes = stride * slots->count;
+        const std::size_t roomy = std::min(std::bit_ceil(std::max(bytes, std::size_t{64} << 20)), scratch_room(queue));
+        return {queue.scratch<std::uint8_t>(std::max(bytes, roomy)), stride};
     }
     std::size_t bytes = 0;
     for (const FrameWork& frame : frames) bytes += scratch_bytes(frame.plan->passes[pass].target);
@@ -145,13 +156,6 @@ void launch_passes(const Queue& queue, Parameters parameters, std::span<const Fr
         launcher.flush();
         earlier = results.rewound();
     }
-}
-
-/// For the pictures between two passes. Two leases are held at once, and on CUDA the largest allocation is all the
-/// memory.
-std::size_t scratch_room(const Queue& queue) {
-    const DeviceInfo& info = queue.device().info();
-    return std::min(info.max_allocation, info.total_memory / 4);
 }
 
 /// How many of the first frames can wait between passes together; at least one.

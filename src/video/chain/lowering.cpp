@@ -26,7 +26,7 @@ PixelFormat picture_pixels(PixelFormat stored) {
     return info.bits == 8 ? PixelFormat::rgb : PixelFormat::rgb48;
 }
 
-Lowering::Lowering(Stages stages, const FrameFormat& input, Size size)
+Lowering::Lowering(Stages stages, const FrameFormat& input, Size size, Stages ending)
     : format(input), turns{input.orientation}, input_(input), size_(size), final_pixels_(picture_pixels(input.pixels)) {
     format.pixels = final_pixels_;
     if (format.pixels != input.pixels && is_interlaced(input.fields)) {
@@ -34,7 +34,15 @@ Lowering::Lowering(Stages stages, const FrameFormat& input, Size size)
                        to_string(input));
     }
     if (pixel_info(input.pixels).has_integers()) black_and_white = {Values{}, Values{1, 1, 1, 1}};
+    lower(stages);
+    lower(ending);
+    if (is_region()) {
+        detail::refuse("Chain: regions have any size, and it gives them no fixed one; add a resize or a letterbox");
+    }
+    if (!pixel_info(format.pixels).has_integers()) clip();
+}
 
+void Lowering::lower(Stages stages) {
     const detail::ChainStage* const last = last_to_set_pixels(stages);
     if (last != nullptr) final_pixels_ = *last->pixels();
     const auto end_of_light = std::ranges::find_if(stages, [](const auto& stage) { return stage->ends_light(); });
@@ -47,10 +55,6 @@ Lowering::Lowering(Stages stages, const FrameFormat& input, Size size)
         stage->lower(*this);
         has_light_ = has_light_ && !stage->ends_light();
     }
-    if (is_region()) {
-        detail::refuse("Chain: regions have any size, and it gives them no fixed one; add a resize or a letterbox");
-    }
-    if (!pixel_info(format.pixels).has_integers()) clip();
 }
 
 void Lowering::add(Step step) {
@@ -66,18 +70,16 @@ void Lowering::add_to_region(Step step, const FrameFormat& before) {
         mapping_ = mapping_after(step, before, mapping_);
         return;
     }
-    const auto fill = [&] {
-        return normalised_fill_ ? *normalised_fill_
-                                : sdr_colour_in(before, region_options_.fill.value_or(std::array<float, 3>{}));
-    };
     const auto* compute = std::get_if<Compute>(&step);
     if (auto* sample = std::get_if<Sample>(&step)) {
         sample->region_moves = mapping_;
         sample->reads_around = region_options_.reads_around;
-        if (region_options_.fill || !sample->fill) sample->fill = fill();
+        if (region_options_.fill || !sample->fill)
+            sample->fill = sdr_colour_in(before, region_options_.fill.value_or(std::array<float, 3>{}));
+        sample->fill = fill_map_(*sample->fill);
         size_ = Size::real;
     } else if (const auto* map = std::get_if<Affine>(&step)) {
-        if (!has_light_ || stage_->ends_light()) normalised_fill_ = (*map)(fill());
+        if (stage_->ends_light()) fill_map_ = fill_map_.then(*map);
     } else if (compute == nullptr || compute->inset) {
         detail::refuse("Chain: {} comes before the regions have a fixed size; put a resize or a letterbox first",
                        stage_->kind().info.name);

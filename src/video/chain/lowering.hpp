@@ -36,8 +36,10 @@ public:
     /// `region`, the picture is a part of the input, whose size only the device knows.
     enum class Size : std::uint8_t { real, sketch, region };
 
-    /// Lowers every stage. @throws InvalidArgument or Unsupported if one cannot take the picture.
-    Lowering(Stages stages, const FrameFormat& input, Size size = Size::real);
+    /// Lowers every stage. Those of `ending` follow as a chain of their own would, so the others do not see them.
+    ///
+    /// @throws InvalidArgument or Unsupported if one cannot take the picture.
+    Lowering(Stages stages, const FrameFormat& input, Size size = Size::real, Stages ending = {});
 
     const FrameFormat& input() const { return input_; }
     const std::vector<LoweredStep>& steps() const { return steps_; }
@@ -72,6 +74,7 @@ public:
     Filter chroma_filter;
 
 private:
+    void lower(Stages stages);
     void add_to_region(Step step, const FrameFormat& before);
 
     FrameFormat input_;
@@ -80,8 +83,8 @@ private:
     Mapping mapping_;
     PixelFormat final_pixels_;
     RegionOptions region_options_;
-    /// Their fill, once the values no longer stand for light.
-    std::optional<Values> normalised_fill_;
+    /// What their fill must go through, since it comes before the stages that end light.
+    Affine fill_map_ = Affine::identity();
     const detail::ChainStage* stage_ = nullptr;
     bool decides_light_ = false;
     bool sets_final_pixels_ = false;

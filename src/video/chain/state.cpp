@@ -18,7 +18,7 @@ std::shared_ptr<const ChainState::Plan> ChainState::plan(const Device& device, c
     lock.unlock();
 
     using Size = video::fusion::Lowering::Size;
-    const video::fusion::Lowering lowered(stages_, input, takes_regions(launch) ? Size::region : Size::real);
+    const video::fusion::Lowering lowered(stages_, input, takes_regions(launch) ? Size::region : Size::real, ending_);
     auto made = std::make_shared<const Plan>(make_plan(device, lowered, tuning_for(device), launch));
     lock.lock();
     plans_.push_front({input, launch, device, made});

@@ -58,6 +58,7 @@ private:
     Tuning tuning_for(const Device& device) const { return forced_tuning_.value_or(Tuning::of(device.info())); }
 
     std::vector<std::shared_ptr<const ChainStage>> stages_;
+    std::vector<std::shared_ptr<const ChainStage>> ending_;  ///< Of one that is `fitted`.
     std::optional<Tuning> forced_tuning_;
 
     std::mutex mutex_;

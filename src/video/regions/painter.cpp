@@ -38,7 +38,9 @@ struct PaintSetting {
     float threshold = 0;
     std::int32_t mask_width = 0;
     std::int32_t mask_height = 0;
-    std::int32_t unused = 0;
+    bool swaps = false;
+    std::array<bool, 2> mirrors{};
+    std::uint8_t unused = 0;
 };
 
 struct Ink {
@@ -156,6 +158,12 @@ private:
                              .threshold = painting_.threshold,
                              .mask_width = side(painting_.mask_size[0]),
                              .mask_height = side(painting_.mask_size[1])};
+        if (const FrameFormat& format = canvas.frame->format();
+            setting.label_count > 0 && format.orientation.is_specified()) {
+            const Mapping shown = Chain().upright().mapping(format);
+            setting.swaps = shown.swaps_axes;
+            setting.mirrors = {shown.scale.x < 0, shown.scale.y < 0};
+        }
         for (std::size_t i = 0; i < max_planes; ++i) {
             setting.copied_offsets[i] = copied.planes[i].offset;
             setting.copied_pitches[i] = static_cast<std::uint64_t>(copied.planes[i].pitch);

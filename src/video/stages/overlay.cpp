@@ -1,6 +1,7 @@
 #include "video/chain/colour_models.hpp"
 #include "video/chain/stage.hpp"
 #include "video/light/light.hpp"
+#include "video/presentation.hpp"
 #include "video/stages/checks.hpp"
 
 namespace rondo::video {
@@ -43,7 +44,8 @@ private:
     Chain into_colour_of(const Lowering& picture) const {
         const FrameFormat& own = options.frame.format();
         Chain chain;
-        if (is_interlaced(own.fields) && !is_interlaced(picture.format.fields))
+        if (is_interlaced(own.fields) &&
+            (options.y % 2 == 0 ? own.fields : with_other_parity(own.fields)) != picture.format.fields)
             chain = chain.warp(own.width, own.height, Mapping().matrix(), {.border = Border::repeated});
         // Chroma that is repeated and then averaged is copied, where the two have the same grid.
         if (pixel_info(picture.final_pixels()).chroma_shift_x > 0)
