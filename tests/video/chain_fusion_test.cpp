@@ -126,8 +126,10 @@ RONDO_DEVICE_TEST(the_other_class_of_device_gives_the_same_bytes) {
 
 RONDO_DEVICE_TEST_IF(both_classes_of_device_agree_on_every_kind_of_filter, test::big_tests) {
     Dice dice(6);
-    for (const char* text : {"resize=3x2:filter=area", "resize=11x70:filter=lanczos", "resize=700x3", "blur=4",
-                             "blur=20", "sharpen", "convert=rgb", "letterbox=33x21:filter=bicubic,turn=1"}) {
+    for (const char* text :
+         {"resize=3x2:filter=area", "resize=11x70:filter=lanczos", "resize=700x3", "blur=4", "blur=20", "sharpen",
+          "convert=rgb", "letterbox=301x70:antialias=false,flip_horizontally,convert=rgb_planar_half",
+          "letterbox=33x21:filter=bicubic,turn=1"}) {
         const Chain forced = Chain::parse(text);
         rondo::detail::ChainState::of(forced).force_tuning(tuning_of_the_other_class(device.info()));
         for (int round = 0; round < 6; ++round) {
@@ -179,6 +181,17 @@ RONDO_DEVICE_TEST_IF(every_format_blurs, test::big_tests) {
         for (int round = 0; round < 6; ++round) {
             check_recipe(queue, {{Blur{0.1 + 3 * dice.fraction(), radius}}}, dice.format(info.format), dice);
         }
+    }
+}
+
+RONDO_DEVICE_TEST(two_taps_for_a_network_match_at_any_size) {
+    Dice dice(2);
+    for (int round = 0; round < 60; ++round) {
+        const FrameFormat format{PixelFormat::nv12, dice.side(1500), dice.side(60), dice.colour()};
+        Recipe recipe{{dice.stage(Dice::crop, format), dice.stage(Dice::flip, format)}};
+        recipe.stages.emplace_back(Letterbox{dice.side(1200), dice.side(50), {.antialias = false}});
+        recipe.stages.emplace_back(Convert{PixelFormat::rgb_planar_float});
+        check_recipe(queue, recipe, format, dice);
     }
 }
 

@@ -35,8 +35,10 @@ INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
 #include "runs_serial.cl"
 #elif METHOD == BLUR_METHOD
 #include "blur.cl"
-#elif METHOD == GATHER_METHOD
+#elif METHOD == GATHER_METHOD && GROUP_SIZE > 1
 #include "gather.cl"
+#elif METHOD == GATHER_METHOD
+#include "gather_serial.cl"
 #elif METHOD == SAMPLE_METHOD
 #include "sample.cl"
 #elif GROUP_SIZE > 1

@@ -120,6 +120,15 @@ std::vector<Argument> tables_with_insets(const Queue& queue, const PassPlan& pas
     return tables;
 }
 
+void add_outputs(std::span<const TargetPlane> targets, const SlotWork* slot_work, PlaneUses& planes) {
+    for (const TargetPlane& plane : targets) {
+        PlaneUse& use = planes.emplace_back(PlaneUse{detail::device_span(plane.bytes), plane.pitch});
+        if (slot_work == nullptr) continue;
+        use.stride = slot_work->stride;
+        use.bytes.offset += slot_work->slots.first * use.stride;
+    }
+}
+
 /// The frames have the same kernels.
 void launch_passes(const Queue& queue, Parameters parameters, std::span<const FrameWork> frames,
                    const SlotWork* slot_work) {
@@ -142,12 +151,7 @@ void launch_passes(const Queue& queue, Parameters parameters, std::span<const Fr
                 earlier.add_next(frame.plan->passes[i - 1].target, planes);
             }
             if (is_last) {
-                for (const TargetPlane& plane : frame.targets) {
-                    PlaneUse& use = planes.emplace_back(PlaneUse{detail::device_span(plane.bytes), plane.pitch});
-                    if (slots == nullptr) continue;
-                    use.stride = slot_work->stride;
-                    use.bytes.offset += slots->first * use.stride;
-                }
+                add_outputs(frame.targets, slot_work, planes);
             } else {
                 results.add_next(frame.plan->passes[i].target, planes);
             }

@@ -78,8 +78,11 @@ Method method_for(const Pass& pass, const std::vector<Layer>& layers, const Tuni
 
     const bool gathers = std::ranges::all_of(
         layers, [&](const Layer& layer) { return takes_two_taps(pass, layer, 0) && takes_two_taps(pass, layer, 1); });
-    return gathers && tuning.lanes > 1 && pass.source.pixels.model != ColourModel::bayer ? Method::gather
-                                                                                         : Method::filter;
+    // For a lone work-item it pays where the picture shrinks, as one for a network mostly does.
+    const bool is_plain = pass.scales && pass.filter.shape == Shape::triangle && !pass.mapping.swaps_axes &&
+                          !pass.weighs && !pass.target.pixels.has_integers();
+    return gathers && (tuning.lanes > 1 || is_plain) && pass.source.pixels.model != ColourModel::bayer ? Method::gather
+                                                                                                       : Method::filter;
 }
 
 const SampleTiles& tiles_for(const Sample& sample, const Tuning& tuning) {
@@ -110,6 +113,9 @@ Structure::Structure(const Pass& pass, const Tuning& chosen)
         lines = 1;
         tile_width = 256;
         tile_height = 8;
+    } else if (method == Method::gather && tuning.lanes == 1) {
+        tile_width = 1024;
+        tile_height = 32;
     } else if (method == Method::gather) {
         // A line of lanes stores whole sectors of memory, and as few pixels as that takes.
         run_length = pass.mapping.swaps_axes ? 8 : 4 / pass.target.pixels.sample_bytes;

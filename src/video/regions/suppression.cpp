@@ -40,7 +40,7 @@ void check_suppression(const Queue& queue, const Detections& found, const KeptDe
                        suppressing, size, found.scores.size(), found.classes.size());
     }
     if (kept.count.empty()) detail::refuse("{}: the count is an empty buffer; give it one element", suppressing);
-    if (!(options.overlap >= 0 && options.overlap <= 1) || std::isnan(options.least_score)) {
+    if (std::isnan(options.overlap) || options.overlap < 0 || options.overlap > 1 || std::isnan(options.least_score)) {
         detail::refuse("{}: the overlap is {} and the least score {}, but they must be from 0 to 1, and a number",
                        suppressing, options.overlap, options.least_score);
     }
