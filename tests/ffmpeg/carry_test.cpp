@@ -48,6 +48,14 @@ double peak_memory_of(const VideoFolder& folder, const std::string& command) {
         .at(0);
 }
 
+std::string has_ffmpeg_and_plain_heap([[maybe_unused]] const DeviceInfo& info) {
+#ifdef __SANITIZE_ADDRESS__
+    return "AddressSanitizer keeps freed memory";
+#else
+    return has_ffmpeg(info);
+#endif
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(ffmpeg)
@@ -134,7 +142,7 @@ RONDO_DEVICE_TEST_IF(sound_that_starts_late_is_kept, has_ffmpeg) {
     BOOST_TEST(mentions(piped.err, "was left out: it begins after"));
 }
 
-RONDO_DEVICE_TEST_IF(long_sound_and_long_videos_take_no_more_memory, has_ffmpeg) {
+RONDO_DEVICE_TEST_IF(long_sound_and_long_videos_take_no_more_memory, has_ffmpeg_and_plain_heap) {
     const VideoFolder folder;
     const auto memory_for = [&](int frames, int sound_seconds) {
         folder.make("in.mkv", test_picture(frames) +
