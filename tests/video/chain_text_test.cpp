@@ -157,9 +157,11 @@ BOOST_AUTO_TEST_CASE(every_listed_default_is_the_true_one) {
     const test::WorkFolder folder;
     folder.write("a.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
     const std::map<std::string_view, std::string> needed{
-        {"size", "8x8"},   {"quarters", "1"},      {"pixels", "rgb"},
-        {"mean", "0/0/0"}, {"deviation", "1/1/1"}, {"sigma", "1"},
-        {"code", "x"},     {"filter", "area"},     {"file", folder.path("a.cube").string()}};
+        {"size", "8x8"},           {"quarters", "1"},
+        {"pixels", "rgb"},         {"mean", "0/0/0"},
+        {"deviation", "1/1/1"},    {"sigma", "1"},
+        {"matrix", "1/0/0/0/1/0"}, {"code", "x"},
+        {"filter", "area"},        {"file", folder.path("a.cube").string()}};
     for (const StageInfo& stage : stages()) {
         std::string shortest(stage.name);
         std::string whole(stage.name);
