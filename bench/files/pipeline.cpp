@@ -27,11 +27,11 @@ constexpr std::size_t batch_of_one_file = 8;
 /// A batch waits for its slowest file, unless the others can decode ahead.
 constexpr std::size_t held_frames_among_many = 16;
 
-enum class Job : std::uint8_t { tensor, denoise };
+enum class FileJob : std::uint8_t { tensor, denoise };
 
 struct PipelineCase {
     const char* name;
-    Job job;
+    FileJob job;
     const char* clip;
     std::size_t gpu_repeats;  ///< Without a GPU, the clip is played only as often as needed.
     bool on_device = false;
@@ -46,16 +46,16 @@ struct PipelineCase {
 };
 
 constexpr PipelineCase pipeline_cases[] = {
-    {"files/tensor-h264-4K", Job::tensor, large_clip, 12},
-    {"files/tensor-hevc-1080p-10bit", Job::tensor, hdr_clip, 4},
-    {"files/tensor-h264-432p", Job::tensor, small_clip, 8},
-    {"files/tensor-nvdec-h264-4K", Job::tensor, large_clip, 8, true},
-    {"files/tensor-nvdec-hevc-1080p-10bit", Job::tensor, hdr_clip, 14, true},
-    {"files/tensor-nvdec-h264-432p", Job::tensor, small_clip, 5, true},
-    {"files/16-files-h264-432p", Job::tensor, small_clip, 2, false, 16},
-    {"files/16-files-nvdec-h264-432p", Job::tensor, small_clip, 2, true, 16},
-    {"files/denoise-h264-4K", Job::denoise, large_clip, 12},
-    {"files/denoise-nvdec-h264-4K", Job::denoise, large_clip, 8, true},
+    {"files/tensor-h264-4K", FileJob::tensor, large_clip, 12},
+    {"files/tensor-hevc-1080p-10bit", FileJob::tensor, hdr_clip, 4},
+    {"files/tensor-h264-432p", FileJob::tensor, small_clip, 8},
+    {"files/tensor-nvdec-h264-4K", FileJob::tensor, large_clip, 8, true},
+    {"files/tensor-nvdec-hevc-1080p-10bit", FileJob::tensor, hdr_clip, 14, true},
+    {"files/tensor-nvdec-h264-432p", FileJob::tensor, small_clip, 5, true},
+    {"files/16-files-h264-432p", FileJob::tensor, small_clip, 2, false, 16},
+    {"files/16-files-nvdec-h264-432p", FileJob::tensor, small_clip, 2, true, 16},
+    {"files/denoise-h264-4K", FileJob::denoise, large_clip, 12},
+    {"files/denoise-nvdec-h264-4K", FileJob::denoise, large_clip, 8, true},
 };
 
 void expect_success(int status) {
@@ -130,7 +130,7 @@ public:
           batch_size_(test.files == 1 ? batch_of_one_file : test.files),
           tensor_(queue.device(), batch_size_ * 3 * tensor_side * tensor_side) {
         ffmpeg::PipelineOptions options{.held_frames = batch_size_ / test.files};
-        if (test.job == Job::denoise) {
+        if (test.job == FileJob::denoise) {
             options.window = video::denoise_window;
             writer_.emplace(queue.device(), "/dev/null");
         }
@@ -149,7 +149,7 @@ public:
         for (std::size_t i = 0; i < frames; ++i) {
             for (ffmpeg::Pipeline& pipeline : pipelines_) {
                 const ffmpeg::PipelineFrame frame = pipeline.next().value();
-                test_.job == Job::denoise ? denoise(pipeline, frame) : batch_.push_back(frame.pixels);
+                test_.job == FileJob::denoise ? denoise(pipeline, frame) : batch_.push_back(frame.pixels);
             }
             if (batch_.size() < batch_size_ && (i + 1 < frames || batch_.empty())) continue;
             chain_.run(queue_, batch_, tensor_);

@@ -73,8 +73,8 @@ void check_random_damage(const Queue& queue, const DamageSample& sample, int cou
         if (expected == 0) continue;
         const Reading reading(queue, folder.path(name), {.threads = 3});
         BOOST_TEST(reading.frames.size() >= expected);
-        // FLV's demuxer tells of a lost tag only in a message, which this process does not heed.
-        if (name.ends_with(".flv")) continue;
+        // A lost FLV tag and a missing HEVC reference are told only in messages, which this process does not heed.
+        if (name.ends_with(".flv") || oracle.err.find("Could not find ref") != std::string::npos) continue;
         BOOST_TEST((!reading.damage.empty() || !has_reported_loss || reading.frames.size() >= frames_of_sample));
     }
 }

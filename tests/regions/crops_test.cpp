@@ -97,11 +97,11 @@ RONDO_DEVICE_TEST(a_box_on_whole_pixels_is_a_crop) {
                    {PixelFormat::nv12, 131, 77}, dice);
     check_as_crops(queue, {{Turn{1}, Letterbox{40, 25, {.fill = {1, 0, 0.5F}}}}}, {PixelFormat::yuv420p10, 70, 51},
                    dice);
-    for (std::uint32_t seed = 0; seed < 3; ++seed) check_random_crops(queue, seed);
+    check_random_crops(queue, 0);
 }
 
 RONDO_DEVICE_TEST_IF(many_random_chains_take_boxes_as_crops, test::big_tests) {
-    for (std::uint32_t seed = 3; seed < 100; ++seed) check_random_crops(queue, seed);
+    for (std::uint32_t seed = 1; seed < 100; ++seed) check_random_crops(queue, seed);
 }
 
 RONDO_DEVICE_TEST(a_box_may_start_between_pixels_and_pass_the_edge) {

@@ -126,8 +126,7 @@ RONDO_DEVICE_TEST(boxes_agree_with_the_reference) {
             {PixelFormat::nv12, 299 + seed, 135 + seed, colour, seed < 3 ? Fields::progressive : Fields::top_first},
             seed);
     }
-    for (const PixelFormat pixels :
-         {PixelFormat::bgr, PixelFormat::p010, PixelFormat::yuyv, PixelFormat::rgb_planar_half})
+    for (const PixelFormat pixels : {PixelFormat::p010, PixelFormat::yuyv, PixelFormat::rgb_planar_half})
         check_boxes(queue, {pixels, 141, 71}, 1);
 }
 

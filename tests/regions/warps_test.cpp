@@ -79,9 +79,8 @@ void check_as_resize(const Queue& queue, std::uint32_t seed, std::optional<Pixel
 RONDO_DEVICE_TEST(matrices_agree_with_the_reference) {
     check_warps(queue, ResizeFilter::bilinear, Border::filled);
     check_warps(queue, ResizeFilter::bilinear, Border::mirrored_on_pixel);
-    check_warps(queue, ResizeFilter::bilinear, Border::wrapped);
     check_warps(queue, ResizeFilter::bicubic_sharp, Border::filled);
-    check_warps(queue, ResizeFilter::bicubic, Border::mirrored);
+    check_warps(queue, ResizeFilter::bicubic, Border::wrapped);
 }
 
 RONDO_DEVICE_TEST_IF(every_filter_agrees_at_every_border, test::big_tests) {
@@ -92,10 +91,10 @@ RONDO_DEVICE_TEST_IF(every_filter_agrees_at_every_border, test::big_tests) {
 
 RONDO_DEVICE_TEST(a_matrix_that_scales_is_a_resize) {
     check_as_resize(queue, 0, PixelFormat::nv12);
-    check_as_resize(queue, 1, PixelFormat::bgra);
 }
 
 RONDO_DEVICE_TEST_IF(a_matrix_that_scales_is_a_resize_in_many_chains, test::big_tests) {
+    check_as_resize(queue, 1, PixelFormat::bgra);
     for (std::uint32_t seed = 2; seed < 80; ++seed) check_as_resize(queue, seed);
 }
 

@@ -58,15 +58,15 @@ bool misses_alpha(const AVStream& stream, const AVCodec& decoder) {
 }
 
 bool is_common_predictive(AVCodecID id) {
-    return is_one_of(id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO,
-                          AV_CODEC_ID_MPEG4, AV_CODEC_ID_VP8, AV_CODEC_ID_VP9, AV_CODEC_ID_AV1});
+    return is_one_of(
+        id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG4, AV_CODEC_ID_VP8, AV_CODEC_ID_VP9, AV_CODEC_ID_AV1});
 }
 
+// MPEG-1 and MPEG-2 mark the frames that they patch up, but when they are strict their threads lose some errors.
 bool hides_damage(const AVCodec& decoder) {
     return decoder.wrapper_name == nullptr &&
-           is_one_of(decoder.id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG1VIDEO, AV_CODEC_ID_MPEG2VIDEO,
-                                  AV_CODEC_ID_MPEG4, AV_CODEC_ID_MJPEG, AV_CODEC_ID_H263, AV_CODEC_ID_FLV1,
-                                  AV_CODEC_ID_VC1, AV_CODEC_ID_WMV3});
+           is_one_of(decoder.id, {AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG4, AV_CODEC_ID_MJPEG,
+                                  AV_CODEC_ID_H263, AV_CODEC_ID_FLV1, AV_CODEC_ID_VC1, AV_CODEC_ID_WMV3});
 }
 
 bool stops_unsafely_with_frame_threads(AVCodecID id) {
