@@ -111,6 +111,8 @@ INLINE void sum_two_taps(JOB_SPACE const Job* job, const Frames* frames, int gri
 #define SHAPE_REACH \
     (SHAPE == NEAREST_SHAPE ? 0.5f : SHAPE == TRIANGLE_SHAPE ? 1.0f : SHAPE == LANCZOS_SHAPE ? 3.0f : 2.0f)
 
+#define SHAPE_AREA (SHAPE == LANCZOS_SHAPE ? 0.997055f : 1.0f)
+
 #if FITS_REGION && WIDENS
 #define EACH_TAP ROLLED
 #else
@@ -182,7 +184,7 @@ INLINE float8 take_tap(const Line* line, const Taps* taps, int tap, bool covers,
 // Gives the reciprocal of the weights that were `found`, and takes their share of `total` into the coverage.
 INLINE float8 per_weight(const Line* line, const Taps* taps, float8 found, float8 total, bool covers, Run* run) {
     const int8 has_some = fabs(found) > 0x1p-30f;
-    if (taps->is_cut) total = (float8)(line->width);
+    if (taps->is_cut) total = (float8)(line->width * SHAPE_AREA);
     if (covers && any_lane(found != total, RUN_LENGTH))
         run->coverage *= found == total ? (float8)(1.0f) : has_some ? found * reciprocal(total) : (float8)(0.0f);
     return reciprocal(has_some ? found : (float8)(1.0f));
