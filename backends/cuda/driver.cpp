@@ -29,6 +29,7 @@ Driver open_driver() {
     library.require("cuMemPrefetchAsync", api.prefetch);
     library.require("cuEventElapsedTime", api.elapsed_time);
     library.find("cuFuncGetParamInfo", api.parameter_info);
+    library.find("cuCtxRecordEvent", api.record_context);
 
     if (!library.problem().empty()) {
         api.problem =

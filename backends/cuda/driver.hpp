@@ -27,7 +27,7 @@ namespace rondo::backend::cuda {
     X(cuLinkCreate) X(cuLinkAddData) X(cuLinkAddFile) X(cuLinkComplete) \
     X(cuLinkDestroy) X(cuThreadExchangeStreamCaptureMode) X(cuGraphCreate) X(cuGraphDestroy) \
     X(cuGraphAddKernelNode) X(cuGraphInstantiateWithFlags) X(cuGraphExecKernelNodeSetParams) X(cuGraphExecDestroy) \
-    X(cuGraphLaunch)
+    X(cuGraphLaunch) X(cuCtxSynchronize)
 // clang-format on
 
 /// The driver API, opened at run time so that a program starts on a machine without it.
@@ -42,6 +42,8 @@ struct Driver {
     CUresult (*elapsed_time)(float*, CUevent, CUevent) = nullptr;
     /// Null before CUDA 12.4.
     CUresult (*parameter_info)(CUfunction, std::size_t, std::size_t*, std::size_t*) = nullptr;
+    /// Null before CUDA 12.5.
+    CUresult (*record_context)(CUcontext, CUevent) = nullptr;
 
     int version = 0;      ///< 13000 for CUDA 13.0.
     std::string problem;  ///< Why the driver cannot be used; empty if it can.

@@ -36,6 +36,16 @@ RONDO_API CUcontext context(const Device& device);
 RONDO_API CUstream stream(const Queue& queue);
 RONDO_API CUevent event(const Event& event);
 RONDO_API CUarray array(const Image& image);
+/// The device's number in CUDA's runtime API.
+RONDO_API int ordinal(const Device& device);
+
+// Ordering with the program's streams. Neither call exposes a queue's own stream, so a Replay keeps its graphs.
+
+/// Holds later work on `stream` back until `event`. It may be any stream of the event's context, a default one too.
+RONDO_API void hold_back(CUstream stream, const Event& event);
+/// Holds later work on `queue` back until the work so far on every stream of its context has ended. With a driver
+/// before CUDA 12.5, the host waits for that. Do not call it while a stream of the context is being captured.
+RONDO_API void wait_for_context(const Queue& queue);
 
 /// The device address of the first element; a slice's offset is included.
 template <class T>

@@ -76,6 +76,36 @@ CUarray array(const Image& image) {
     return native != nullptr ? static_cast<const native_cuda::ArrayImage*>(native)->array() : nullptr;
 }
 
+int ordinal(const Device& device) {
+    const native_cuda::Current current(cuda_context("cuda::ordinal", device));
+    CUdevice handle = 0;
+    native_cuda::check(driver().cuCtxGetDevice(&handle), "describe a context");
+    return handle;
+}
+
+void hold_back(CUstream stream, const Event& event) {
+    const char* const action = "cuda::hold_back";
+    CUevent native = native_cuda::handle_of(detail::native_marker(action, event, Backend::cuda));
+    const native_cuda::Current current(cuda_context(action, detail::Access::state(event)->queue->device()));
+    native_cuda::check(driver().cuStreamWaitEvent(stream, native, CU_EVENT_WAIT_DEFAULT), "wait for an event");
+}
+
+void wait_for_context(const Queue& queue) {
+    const char* const action = "cuda::wait_for_context";
+    CUcontext context = cuda_context(action, queue.device());
+    const native_cuda::Current current(context);
+    if (driver().record_context == nullptr) return native_cuda::check(driver().cuCtxSynchronize(), "finish its work");
+
+    CUevent handle = nullptr;
+    native_cuda::check(driver().cuEventCreate(&handle, CU_EVENT_DISABLE_TIMING), "make an event");
+    const std::unique_ptr<CUevent_st, decltype(driver().cuEventDestroy)> all_work(handle, driver().cuEventDestroy);
+    native_cuda::check(driver().record_context(context, handle), "record an event");
+    auto submission = detail::native_stream(action, queue, Backend::cuda);
+    native_cuda::check(
+        driver().cuStreamWaitEvent(native_cuda::handle_of(submission.stream()), handle, CU_EVENT_WAIT_DEFAULT),
+        "wait for an event");
+}
+
 Device wrap_context(CUcontext context, std::shared_ptr<const void> owner) {
     const char* const action = "cuda::wrap_context";
     if (const std::string reason = absence_reason(Backend::cuda); !reason.empty()) {
