@@ -48,7 +48,14 @@ bool DeinterlaceStage::takes(const video::FrameFormat& format) const {
 }
 
 void DeinterlaceStage::push(const DecodedFrame& frame) {
-    const auto windows = frame.on_device() ? ring_.push(frame.device) : ring_.push(frame.host);
+    const auto push_to_ring = [&](const DecodedFrame& next) {
+        return next.on_device() ? ring_.push(next.device) : ring_.push(next.host);
+    };
+    // With the frame before it, the first is the same wherever the reading began. That frame's own window is not used.
+    const std::optional<DecodedFrame> before = std::exchange(passed_, std::nullopt);
+    if (before) push_to_ring(*before);
+    auto windows = push_to_ring(frame);
+    if (before) windows.clear();
     has_started_ = true;
     awaiting_.push_back(frame.properties);
     make_frames(windows);

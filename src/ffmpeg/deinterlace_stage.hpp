@@ -17,6 +17,8 @@ public:
 
     /// Whether the next frame must go through it. Up to the first that it changes, none is delayed or copied.
     bool takes(const video::FrameFormat& format) const;
+    /// Notes a frame that it does not take, which may be the one before its first.
+    void pass(const DecodedFrame& frame) { passed_ = frame; }
     /// A push or the end makes at most two frames, which must be taken before the next.
     void push(const DecodedFrame& frame);
     void end();
@@ -32,6 +34,7 @@ private:
     double from_;
     double to_;
     bool has_started_ = false;
+    std::optional<DecodedFrame> passed_;
     video::FrameRing ring_;
     std::deque<Properties> awaiting_;  ///< Of the ring's pending frames.
     std::deque<PipelineFrame> made_;

@@ -180,11 +180,18 @@ private:
             if (deinterlacing_) deinterlacing_->end();
         } else if (deinterlacing_ && deinterlacing_->takes(frame->format())) {
             deinterlacing_->push(*frame);
-        } else if (windows_ && !frame->on_device() && pixel_info(frame->format().pixels).has_integers()) {
-            awaiting_windows_.push_back(frame->properties);
-            deliver(windows_->push(frame->host, frame->properties.timestamp));
         } else {
-            deliver(windows_ && frame->on_device() ? frame->device : on_device(*frame), std::move(frame->properties));
+            if (deinterlacing_) deinterlacing_->pass(*frame);
+            deliver(*frame);
+        }
+    }
+
+    void deliver(DecodedFrame& frame) {
+        if (windows_ && !frame.on_device() && pixel_info(frame.format().pixels).has_integers()) {
+            awaiting_windows_.push_back(frame.properties);
+            deliver(windows_->push(frame.host, frame.properties.timestamp));
+        } else {
+            deliver(windows_ && frame.on_device() ? frame.device : on_device(frame), std::move(frame.properties));
         }
     }
 
