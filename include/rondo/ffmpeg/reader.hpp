@@ -109,7 +109,12 @@ public:
     [[nodiscard]] std::vector<DecodedFrame> read_frames(std::span<const std::size_t> numbers);
     /// The frames that reading from the start gives. The first call goes through the whole file.
     std::size_t frame_count();
-    /// When the last of those ends, in seconds.
+    /// The number of the frame that `seek` would go to, without moving. It needs a source that can seek.
+    std::size_t frame_number_at(double seconds);
+    /// The frames that decoding can start from, in rising order and from 0: the places to split a file's work at. It
+    /// counts the frames first.
+    std::vector<std::size_t> key_frames();
+    /// When the last frame ends, in seconds.
     double duration();
     /// The count that the file states, or an estimate from its length in time; 0 if it has neither.
     std::size_t expected_frames() const;

@@ -60,6 +60,8 @@ public:
     ///
     /// @throws InvalidArgument, naming the place, the word and the nearest valid one.
     static Chain parse(std::string_view text);
+    /// This chain, and then the stages of such a text.
+    [[nodiscard]] Chain followed_by(std::string_view text) const;
 
     /// Keeps a part, which may start at any pixel.
     [[nodiscard]] Chain crop(const Rectangle& part) const;

@@ -20,6 +20,11 @@ std::size_t number_of(const SourceFrame& frame) {
     return frame.properties.origin.number;
 }
 
+double time_to_find(const char* action, double seconds) {
+    if (std::isnan(seconds)) refuse("{}: the time is not a number", action);
+    return seconds + time_tolerance;
+}
+
 }  // namespace
 
 FrameCursor::FrameCursor(std::shared_ptr<PacketFeed> feed, const Device& device, std::optional<DecoderPool> pool)
@@ -206,10 +211,14 @@ void FrameCursor::seek_frame(std::size_t number) {
     has_read_since_seek_ = false;
 }
 
+std::size_t FrameCursor::number_at(const char* action, double seconds) {
+    const double time = time_to_find(action, seconds);
+    return index(action).number_at(time);
+}
+
 void FrameCursor::seek(double seconds) {
-    if (std::isnan(seconds)) refuse("Reader::seek: the time is not a number");
-    const double time = seconds + time_tolerance;
-    if (feed_->outline().info.is_seekable) return seek_frame(index("Reader::seek").number_at(time));
+    if (feed_->outline().info.is_seekable) return seek_frame(number_at("Reader::seek", seconds));
+    const double time = time_to_find("Reader::seek", seconds);
 
     // A frame is showing until the next begins.
     while (!frames_.empty() && number_of(frames_.front()) < position_) frames_.pop_front();

@@ -21,6 +21,7 @@ public:
     SourceFrame read();
     void seek_frame(std::size_t number);
     void seek(double seconds);
+    std::size_t number_at(const char* action, double seconds);
     std::size_t frame_count();
     double duration();
 

@@ -92,6 +92,16 @@ std::size_t FrameIndex::number_at(double seconds) {
     return begun == frames_.size() && in_seconds(last.order + last.duration, time_base_) <= seconds ? begun : begun - 1;
 }
 
+std::vector<std::size_t> FrameIndex::key_numbers() {
+    if (count() == 0) return {};
+    std::vector<std::size_t> numbers{0};
+    for (const Key& key : keys_) {
+        const std::size_t number = first_number_from(key.order);
+        if (number > numbers.back() && number < frames_.size()) numbers.push_back(number);
+    }
+    return numbers;
+}
+
 std::size_t FrameIndex::first_number_from(std::int64_t order) const {
     return std::ranges::lower_bound(frames_, order, {}, &Frame::order) - frames_.begin();
 }

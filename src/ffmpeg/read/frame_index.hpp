@@ -39,6 +39,8 @@ public:
     std::size_t count();
     /// The number of the frame that is showing; `count()` after the last.
     std::size_t number_at(double seconds);
+    /// Those of the first frame, and of the first that each key frame gives.
+    std::vector<std::size_t> key_numbers();
     /// That of the first frame of at least that order, among those read so far.
     std::size_t first_number_from(std::int64_t order) const;
     /// That of the first frame from the packet, if it gives one.

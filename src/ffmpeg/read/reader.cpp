@@ -202,6 +202,15 @@ std::size_t Reader::frame_count() {
     return state_->idle_cursor("Reader::frame_count").frame_count();
 }
 
+std::size_t Reader::frame_number_at(double seconds) {
+    const char* const action = "Reader::frame_number_at";
+    return state_->idle_cursor(action).number_at(action, seconds);
+}
+
+std::vector<std::size_t> Reader::key_frames() {
+    return state_->idle_cursor("Reader::key_frames").index("Reader::key_frames").key_numbers();
+}
+
 double Reader::duration() {
     return state_->idle_cursor("Reader::duration").duration();
 }

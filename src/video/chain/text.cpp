@@ -124,6 +124,10 @@ std::string in_quotes_if_needed(std::string_view value) {
 }  // namespace
 
 Chain Chain::parse(std::string_view text) {
+    return Chain().followed_by(text);
+}
+
+Chain Chain::followed_by(std::string_view text) const {
     if (text.size() > max_chain_text_bytes) {
         detail::refuse("Chain::parse: the text has {} bytes, past the limit of {}", text.size(), max_chain_text_bytes);
     }
@@ -132,7 +136,7 @@ Chain Chain::parse(std::string_view text) {
     if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
         refuse_text(text, zero, "there is a zero byte; is the text UTF-16? It must be UTF-8");
     }
-    Chain chain;
+    Chain chain = *this;
     if (fusion::trimmed(text).empty()) return chain;
 
     TextReader reader(text);
