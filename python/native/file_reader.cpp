@@ -119,7 +119,7 @@ FileReader::FileReader(const Device& device, py::handle source, const ReadingCha
         recipe.only_goes_forward = reading.live || !reader.info().is_seekable;
         frames->emplace(reader, queue, recipe);
     };
-    worker_.post(open).wait();
+    opened_ = worker_.post(open);
 }
 
 BatchRequest FileReader::request(std::function<FrameBatch(FileFrames&)> make) const {
@@ -127,7 +127,7 @@ BatchRequest FileReader::request(std::function<FrameBatch(FileFrames&)> make) co
     const Unlocked unlocked;
     queue_.settle_idle_memory(fence_);
     const auto task = [frames = frames_, result, make = std::move(make)] {
-        result->batch = make(**frames);
+        result->batch = make(frames->value());
         result->losses = (*frames)->reader().losses();
     };
     return {worker_.post(task), result, handover_};
@@ -142,6 +142,7 @@ void bind_file_reader(py::module_& module) {
 
     py::class_<FileReader>(module, "Reader")
         .def(py::init<const Device&, py::handle, const ReadingChain&, const py::dict&>())
+        .def("wait_until_open", &FileReader::wait_until_open)
         .def("describe", describe_source)
         .def("count_frames",
              [](const FileReader& reader) {

@@ -28,10 +28,13 @@ public:
     /// `source` is what `options["kind"]` says.
     FileReader(const Device& device, py::handle source, const ReadingChain& chain, const py::dict& options);
 
+    /// Throws as Reader's constructor does. No other call may come before.
+    void wait_until_open() const { opened_->wait(); }
+
     /// The result of `task(FileFrames&)` on that thread.
     template <class Task>
     auto call(Task task) const {
-        return worker_.call([frames = frames_, task] { return task(**frames); });
+        return worker_.call([frames = frames_, task] { return task(frames->value()); });
     }
     BatchRequest request(std::function<FrameBatch(FileFrames&)> make) const;
     void close() const { worker_.stop(); }
@@ -45,6 +48,7 @@ private:
     PooledQueue queue_;
     Queue fence_;
     Queue handover_;
+    std::optional<Request> opened_;
 };
 
 /// Has Readers notice the damage that FFmpeg only logs, and keeps that log off the terminal.

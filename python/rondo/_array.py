@@ -1,7 +1,7 @@
 """Arrays in device memory."""
 
 import math
-from typing import TYPE_CHECKING, Any, NoReturn, Optional, Union
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy
 
@@ -110,7 +110,7 @@ class Array:
         self._span.download(host, None, True).wait(math.inf)
         return host
 
-    def __array__(self, dtype: "DTypeLike" = None, copy: Optional[bool] = None) -> "NDArray[Any]":
+    def __array__(self, dtype: "DTypeLike" = None, copy: bool | None = None) -> "NDArray[Any]":
         if copy is False:
             raise CannotShare("copy is False, but the array is in device memory")
         return self.numpy() if dtype is None else self.numpy().astype(dtype, copy=False)
@@ -123,10 +123,10 @@ class Array:
     def __dlpack__(
         self,
         *,
-        stream: Optional[int] = None,
-        max_version: Optional[tuple[int, int]] = None,
-        dl_device: Optional[tuple[int, int]] = None,
-        copy: Optional[bool] = None,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
     ) -> object:
         """On CUDA, shares the memory, and has `stream` follow the work on it. Otherwise it gives a copy on the host."""
         if self._dtype.kind not in DLPACK_CODES or self._dtype.itemsize > (16 if self._dtype.kind == "c" else 8):
@@ -157,7 +157,7 @@ class Array:
             raise WrongType("an array of no dimensions has no length")
         return self._shape[0]
 
-    def __getitem__(self, index: Union[int, slice]) -> "Array":
+    def __getitem__(self, index: int | slice) -> "Array":
         """A row, or a run of rows, in the same memory."""
         if isinstance(index, slice):
             rows = self._rows(index)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Optional, Union, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy
 
@@ -14,7 +14,6 @@ from ._frame import (
     Frame,
     FrameFormat,
     frame_list,
-    frame_over,
     layout_of,
     moved,
     native_format,
@@ -188,17 +187,17 @@ class Chain:
         return numpy.array(self._native.matrix(native_format("format", format))).reshape(3, 3)
 
     @overload
-    def run(self, queue: Queue, frames: Frame, *, out: Optional[Array] = None) -> Frame: ...
+    def run(self, queue: Queue, frames: Frame, *, out: Array | None = None) -> Frame: ...
 
     @overload
     def run(
         self,
         queue: Queue,
-        frames: Union[Batch, Sequence[Array]],
+        frames: Batch | Sequence[Array],
         regions: object = None,
         *,
-        count: Optional[Array] = None,
-        out: Optional[Array] = None,
+        count: Array | None = None,
+        out: Array | None = None,
     ) -> Batch: ...
 
     @overload
@@ -208,8 +207,8 @@ class Chain:
         frames: object,
         regions: object = None,
         *,
-        count: Optional[Array] = None,
-        out: Optional[Array] = None,
+        count: Array | None = None,
+        out: Array | None = None,
     ) -> Any: ...
 
     def run(
@@ -218,9 +217,9 @@ class Chain:
         frames: object,
         regions: object = None,
         *,
-        count: Optional[Array] = None,
-        out: Optional[Array] = None,
-    ) -> Union[Frame, Batch]:
+        count: Array | None = None,
+        out: Array | None = None,
+    ) -> Frame | Batch:
         """Queues the work. One picture gives a Frame; a Batch, a list or an array of four dimensions gives a Batch.
 
         With `regions`, each is a crop in front of the chain, and the Batch has a frame for each. With `count` too, only
@@ -246,13 +245,12 @@ class Chain:
 
         origins = [moved(frame._origin) for frame in inputs]
         whole = shape if is_one else (len(inputs), *shape)
-        array = queue._result(out, whole, dtype).reshape(whole)
-        result = frame_over(array, formats[0], origins[0]) if is_one else Batch(array, formats, origins)
-        outputs = [result] if isinstance(result, Frame) else list(result)
-        self._native.run(queue._native, pictures_of(inputs), pictures_of(outputs))
-        return result
+        array = queue._result(out, whole, dtype).reshape(len(inputs), *shape)
+        batch = Batch(array, formats, origins)
+        self._native.run(queue._native, pictures_of(inputs), pictures_of(list(batch)))
+        return batch[0] if is_one else batch
 
-    def run_in_place(self, queue: Queue, frames: object, regions: object, *, count: Optional[Array] = None) -> None:
+    def run_in_place(self, queue: Queue, frames: object, regions: object, *, count: Array | None = None) -> None:
         """Changes the pixels within the regions. The chain must keep the format and move nothing, as `blur` does."""
         canvases, _ = frame_list(checked_queue(queue), "frames", frames, writable=True)
         boxes, _ = native_regions(queue, "regions", regions, count)

@@ -97,7 +97,7 @@ class Device:
         return f"<rondo.Device {self.info.index}: {self.info.name} ({self.info.backend})>"
 
 
-def portable_choice(device: DeviceChoice) -> Union[str, int]:
+def portable_choice(device: DeviceChoice) -> str | int:
     """What `Device.open` takes for the same device, without opening it."""
     if isinstance(device, Device):
         return device.info.index

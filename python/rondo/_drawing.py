@@ -6,7 +6,7 @@ A colour is R, G, B and perhaps alpha, from 0 to 1. With a `palette`, each shape
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import Any, Optional
+from typing import Any
 
 from . import _checks, _native
 from ._array import Array
@@ -22,7 +22,7 @@ GREEN = (0, 1, 0)
 class Font:
     """A typeface with an em of `size` pixels: a file's, or the system's sans-serif. Keep it from frame to frame."""
 
-    def __init__(self, size: int, file: Optional[_checks.Path] = None) -> None:
+    def __init__(self, size: int, file: _checks.Path | None = None) -> None:
         self._size = _checks.integer("size", size)
         self._file = b"" if file is None else _checks.path("file", file)
         self._native = _native.Font.open(self._size, self._file)
@@ -64,8 +64,8 @@ def draw_boxes(
     palette: Iterable[Colour] = (),
     classes: object = None,
     labels: Iterable[str] = (),
-    font: Optional[Font] = None,
-    count: Optional[Array] = None,
+    font: Font | None = None,
+    count: Array | None = None,
 ) -> None:
     """Outlines each region, or the first `count[0]`. `labels` has a text for each class.
 
@@ -110,7 +110,7 @@ def draw_masks(
     threshold: float = 0.5,
     palette: Iterable[Colour] = (),
     classes: object = None,
-    count: Optional[Array] = None,
+    count: Array | None = None,
 ) -> None:
     """Stretches each of `masks`, (n, height, width), over its region, and paints where it is above `threshold`."""
     canvases, _ = frame_list(checked_queue(queue), "frames", frames, writable=True)

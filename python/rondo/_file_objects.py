@@ -3,11 +3,14 @@
 import errno
 import io
 import os
+import select
 import threading
 from typing import Any
 
 from . import _checks
 from ._errors import WrongType, file_error
+
+_POLL_MILLISECONDS = 50
 
 
 def check_binary(name: str, file: object, method: str) -> None:
@@ -24,12 +27,21 @@ class Stream:
         self._file = file
 
     def read(self, count: int) -> bytes:
-        # A buffered pipe's read would wait until it has all that was asked for.
-        data = (self._file.read1 if type(self._file) is io.BufferedReader else self._file.read)(count)
+        is_plain = type(self._file) is io.BufferedReader and isinstance(self._file.raw, io.FileIO)
+        data = self._read_what_has_come(count) if is_plain else self._file.read(count)
         if not isinstance(data, (bytes, bytearray, memoryview)):
             raise _checks.wrong_type("what the file object's read() gives", data, "bytes")
         if len(data := bytes(data)) > count:
             raise file_error(errno.EIO, f"the file object's read({count}) gave {len(data)} bytes")
+        return data
+
+    def _read_what_has_come(self, count: int) -> bytes:
+        """A thread that waits in a pipe's `read` holds its lock, which blocks `close` and aborts Python's exit."""
+        arrival = select.poll()
+        arrival.register(self._file, select.POLLIN)
+        while not arrival.poll(_POLL_MILLISECONDS) and not self._file.closed:
+            pass
+        data: bytes = self._file.read1(count)
         return data
 
     def write(self, data: bytes) -> None:

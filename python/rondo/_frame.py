@@ -35,7 +35,7 @@ class FrameFormat:
     fields: str = "unspecified"
     pixel_aspect: tuple[int, int] = (0, 0)
     mirrored: bool = False
-    clockwise_degrees: Optional[float] = None
+    clockwise_degrees: float | None = None
 
     def __str__(self) -> str:
         return native_format("format", self).text()
@@ -62,13 +62,13 @@ def native_format(name: str, format: object) -> _native.Format:
 
 def layout_of(format: _native.Format) -> tuple[tuple[int, ...], "numpy.dtype[Any]"]:
     """The shape and the type of such a frame."""
-    first, *others = map(tuple, format.plane_shapes())
+    first, *others = [tuple(plane) for plane in format.plane_shapes()]
     if not others:
         shape = first
     elif all(other == first for other in others):
         shape = (1 + len(others), *first)
     else:
-        shape = (sum(map(math.prod, (first, *others))),)
+        shape = (sum(math.prod(plane) for plane in (first, *others)),)
     return shape, numpy.dtype(format.sample_type())
 
 
@@ -79,7 +79,7 @@ class Origin(NamedTuple):
     has_moved: bool = False  # whether its pixels may have changed places since
 
 
-def moved(origin: Optional[Origin]) -> Optional[Origin]:
+def moved(origin: Origin | None) -> Origin | None:
     return origin and Origin(origin.properties, True)
 
 
@@ -111,7 +111,7 @@ class Frame(Array):
 
     __slots__ = ("_format", "_origin")
 
-    def __init__(self, array: Array, format: Optional[FrameFormat] = None, *, like: Optional["Frame"] = None) -> None:
+    def __init__(self, array: Array, format: FrameFormat | None = None, *, like: Optional["Frame"] = None) -> None:
         if not isinstance(array, Array):
             raise _checks.wrong_type("array", array, "a rondo.Array (see Queue.to_device)")
         model = None if like is None else _checks.instance("like", like, Frame)
@@ -136,7 +136,7 @@ class Frame(Array):
         dtype: "numpy.dtype[Any]",
         device: Device,
         format: _native.Format,
-        origin: Optional[Origin],
+        origin: Origin | None,
     ) -> "Frame":
         super().__init__(span, shape, dtype, device)
         self._format = format
@@ -148,12 +148,12 @@ class Frame(Array):
         return FrameFormat(**self._format.fields())
 
     @property
-    def seconds(self) -> Optional[float]:
+    def seconds(self) -> float | None:
         """When it is shown, from the start of its video; None if it is from none."""
         return None if self._origin is None else self._origin.properties.seconds()
 
     @property
-    def index(self) -> Optional[int]:
+    def index(self) -> int | None:
         """Its number in its video."""
         return None if self._origin is None else self._origin.properties.number()
 
@@ -179,14 +179,14 @@ class Frame(Array):
         return self._span, self._format
 
 
-def frame_over(array: Array, format: _native.Format, origin: Optional[Origin]) -> Frame:
+def frame_over(array: Array, format: _native.Format, origin: Origin | None) -> Frame:
     """`array` has the format's shape and type."""
     frame = Frame.__new__(Frame)._set(array._span, array._shape, array._dtype, array._device, format, origin)
     frame._is_slot = array._is_slot
     return frame
 
 
-def new_frame(queue: Queue, format: _native.Format, origin: Optional[Origin]) -> Frame:
+def new_frame(queue: Queue, format: _native.Format, origin: Origin | None) -> Frame:
     return frame_over(queue.empty(*layout_of(format)), format, origin)
 
 
@@ -195,8 +195,8 @@ class Batch(Array):
 
     __slots__ = ("_formats", "_origins")
 
-    def __init__(self, array: Array, formats: Sequence[_native.Format], origins: Sequence[Optional[Origin]]) -> None:
-        super().__init__(array._span, array._shape, array._dtype, array._device)
+    def __init__(self, array: Array, formats: Sequence[_native.Format], origins: Sequence[Origin | None]) -> None:
+        super().__init__(array._span, array._shape, array._dtype, array._device, array._is_slot)
         self._formats = formats
         self._origins = origins
 
@@ -219,7 +219,7 @@ class Batch(Array):
     @overload
     def __getitem__(self, index: slice) -> "Batch": ...
 
-    def __getitem__(self, index: Union[int, slice]) -> Union[Frame, "Batch"]:
+    def __getitem__(self, index: int | slice) -> Union[Frame, "Batch"]:
         part = super().__getitem__(index)
         if isinstance(index, slice):
             return Batch(part, self._formats[index], self._origins[index])

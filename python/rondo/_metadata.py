@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Optional
+from typing import Any
 
 
 def decoded(text: bytes) -> str:
@@ -32,9 +32,9 @@ class VideoMetadata:
     codec: str
     width: int
     height: int
-    fps: Optional[Fraction]
-    stated_seconds: Optional[float]
-    stated_frames: Optional[int]
+    fps: Fraction | None
+    stated_seconds: float | None
+    stated_frames: int | None
     is_seekable: bool
     is_live: bool
     tags: dict[str, str]

@@ -4,7 +4,6 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Optional
 
 from . import _checks, _native
 from ._array import Array
@@ -24,9 +23,7 @@ class Window:
 
     __slots__ = ("_native", "_queue", "_lock", "_origin")
 
-    def __init__(
-        self, native: _native.FrameWindow, queue: Queue, lock: threading.Lock, origin: Optional[Origin]
-    ) -> None:
+    def __init__(self, native: _native.FrameWindow, queue: Queue, lock: threading.Lock, origin: Origin | None) -> None:
         self._native = native
         self._queue = queue
         self._lock = lock
@@ -73,10 +70,10 @@ def windows(queue: Queue, frames: Iterable[object], *, before: int = 0, after: i
 
 def _windows(queue: Queue, ring: _native.FrameRing, frames: Iterator[object]) -> Iterator[Window]:
     lock = threading.Lock()
-    origins: deque[Optional[Origin]] = deque()
+    origins: deque[Origin | None] = deque()
     earlier_work: deque[Event] = deque()
 
-    def push(frame: Optional[Frame]) -> list[Window]:
+    def push(frame: Frame | None) -> list[Window]:
         with lock:
             ready = ring.push(None if frame is None else frame._picture)
         return [Window(native, queue, lock, origins.popleft()) for native in ready]
@@ -85,13 +82,13 @@ def _windows(queue: Queue, ring: _native.FrameRing, frames: Iterator[object]) ->
         frame = one_frame(queue, "frames", given)
         origins.append(frame._origin)
         yield from push(frame)
-        earlier_work.append(Event(queue._native.mark(False)))
+        earlier_work.append(queue._mark())
         if len(earlier_work) > _FRAMES_AHEAD_OF_THE_DEVICE:
             earlier_work.popleft().wait()
     yield from push(None)
 
 
-def denoise(queue: Queue, frames: Iterable[object], *, sigma: Optional[float] = None) -> Iterator[Frame]:
+def denoise(queue: Queue, frames: Iterable[object], *, sigma: float | None = None) -> Iterator[Frame]:
     """Each of `frames` with less noise, over time along the picture's motion. They come two frames late.
 
     `sigma` is the noise's deviation in code values of 8 bits. By default it is estimated for each frame.
@@ -147,8 +144,8 @@ class OpticalFlow:
         before: object,
         after: object,
         *,
-        out: Optional[Array] = None,
-        confidence: Optional[Array] = None,
+        out: Array | None = None,
+        confidence: Array | None = None,
     ) -> Array:
         """The vectors, as (rows, columns, 2): pixel (x, y) of `before` is at (x, y) plus its vector in `after`.
 

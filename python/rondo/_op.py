@@ -1,6 +1,6 @@
 """Operators in OpenCL C, for the algorithms and for chains."""
 
-from typing import Any, Optional, Union
+from typing import Any, Union
 
 import numpy
 
@@ -61,7 +61,7 @@ def scalar(name: str, value: Any, has_doubles: bool = False) -> Scalar:
     return kind, number_bytes(name, value, numpy.dtype(kind))
 
 
-def native_op(name: str, op: object, queue: Optional[Queue], *arrays: Array) -> _native.Operator:
+def native_op(name: str, op: object, queue: Queue | None, *arrays: Array) -> _native.Operator:
     """`arrays` are those that it works on."""
     if isinstance(op, str):
         op = Op(op)

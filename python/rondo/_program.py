@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Optional, Union
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -41,7 +41,7 @@ class Kernel:
     def __repr__(self) -> str:
         return f"<rondo.Kernel {self._native.signature()}>"
 
-    def _argument(self, index: int, value: Any) -> Union[_native.Argument, int, float, None]:
+    def _argument(self, index: int, value: Any) -> _native.Argument | int | float | None:
         """For all but arrays and plain numbers, which the native launch takes itself."""
         if index >= len(self._parameters):
             return None  # The launch refuses their number.
@@ -103,9 +103,9 @@ class Program:
         device: Device,
         source: _checks.Path,
         *,
-        defines: Optional[Mapping[str, object]] = None,
+        defines: Mapping[str, object] | None = None,
         include_paths: Iterable[_checks.Path] = (),
-        headers: Optional[Mapping[str, str]] = None,
+        headers: Mapping[str, str] | None = None,
         flags: str = "",
     ) -> None:
         self.device = _checks.instance("device", device, Device)

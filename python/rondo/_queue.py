@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Optional, TypeVar, Union
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 import numpy
 
@@ -23,12 +23,13 @@ Extent = Union[int, tuple[int, ...]]
 class Event:
     """A point in a queue, reached when all the work before it has ended. Its calls raise that work's errors."""
 
-    __slots__ = ("_native",)
+    __slots__ = ("_native", "_device")
 
-    def __init__(self, native: _native.Event) -> None:
+    def __init__(self, native: _native.Event, device: Device) -> None:
         self._native = native
+        self._device = device
 
-    def wait(self, timeout: Optional[float] = None) -> bool:
+    def wait(self, timeout: float | None = None) -> bool:
         """Whether it was reached within `timeout` seconds."""
         return self._native.wait(math.inf if timeout is None else max(_checks.real("timeout", timeout), 0))
 
@@ -42,7 +43,7 @@ class Event:
         return self._native.seconds_since(start._native)
 
     def __repr__(self) -> str:
-        return "<rondo.Event>"
+        return f"<rondo.Event on {self._device.info.backend}>"
 
 
 class Queue:
@@ -56,7 +57,7 @@ class Queue:
     def __init__(self, device: DeviceChoice = None, *, high_priority: bool = False) -> None:
         self._device = Device.open(device)
         self._native = _native.Queue(self._device._native, bool(high_priority))
-        self._arrivals: Optional[_native.Queue] = None
+        self._arrivals: _native.Queue | None = None
 
     @property
     def device(self) -> Device:
@@ -74,7 +75,7 @@ class Queue:
         self._native.fill(array._span, b"")
         return array
 
-    def to_device(self, array: object, *, copy: Optional[bool] = None) -> Array:
+    def to_device(self, array: object, *, copy: bool | None = None) -> Array:
         """Anything with DLPack or the buffer protocol, on this queue's device.
 
         What lies there already is shared, without waiting, unless `copy` is true. Anything else is uploaded, and may be
@@ -89,19 +90,21 @@ class Queue:
             return shared
         result = self.empty(shared.shape, shared.dtype)
         self.copy(shared, result)
+        if not isinstance(array, Array):
+            self._mark().wait()  # Another library's later work on it cannot be held back.
         return result
 
     def upload(self, host: object, array: Array) -> Event:
         """Queues a copy from packed host memory, which must stay unchanged until the event. See `allocate_host`."""
         source = _foreign.packed_on_host("host", host)
         check_alike("host", source, "array", self._output("array", array))
-        return Event(self._native.upload(source, array._span, False))
+        return Event(self._native.upload(source, array._span, False), self._device)
 
     def download(self, array: Array, host: object) -> Event:
         """Queues a copy into packed host memory, which holds the data from the event on."""
         target = _foreign.packed_on_host("host", host, writable=True)
         check_alike("host", target, "array", self._own("array", array))
-        return Event(array._span.download(target, self._native, False))
+        return Event(array._span.download(target, self._native, False), self._device)
 
     def copy(self, source: Array, target: Array) -> None:
         given = self._input("source", source)
@@ -119,8 +122,8 @@ class Queue:
         kernel: Kernel,
         size: Extent,
         *arguments: object,
-        group: Optional[Extent] = None,
-        offset: Optional[Extent] = None,
+        group: Extent | None = None,
+        offset: Extent | None = None,
     ) -> None:
         """Queues `kernel` for exactly `size` work-items, as (width, height, depth).
 
@@ -134,11 +137,13 @@ class Queue:
 
     def mark(self) -> Event:
         """The point after all that is queued so far."""
-        return Event(self._native.mark(True))
+        return Event(self._native.mark(True), self._device)
 
     def wait(self, event: Event) -> None:
         """Holds later work back until `event`. Work on the same array needs no such call."""
-        self._native.wait(_checks.instance("event", event, Event)._native)
+        if _checks.instance("event", event, Event)._device != self._device:
+            event.wait()
+        self._native.wait(event._native)
 
     def finish(self) -> None:
         """Waits for all the work so far, and raises its first error."""
@@ -154,7 +159,11 @@ class Queue:
     def __repr__(self) -> str:
         return f"<rondo.Queue on {self._device.info.name} ({self._device.info.backend})>"
 
-    def _shared(self, name: str, value: object) -> Optional[Array]:
+    def _mark(self) -> Event:
+        """Quicker, since it is not timed."""
+        return Event(self._native.mark(False), self._device)
+
+    def _shared(self, name: str, value: object) -> Array | None:
         """None unless it is in this device's memory."""
         if isinstance(value, Array):
             return value if value.device == self._device else None
@@ -194,7 +203,7 @@ class Queue:
         return array
 
     def _result(
-        self, out: Optional[Array], shape: tuple[int, ...], dtype: Any, dtypes: Collection[str] = (), name: str = "out"
+        self, out: Array | None, shape: tuple[int, ...], dtype: Any, dtypes: Collection[str] = (), name: str = "out"
     ) -> Array:
         """A new array, or `out` if it has as many elements, of one of `dtypes` or else of `dtype`."""
         if out is None:

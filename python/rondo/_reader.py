@@ -4,7 +4,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, BinaryIO, Optional, SupportsIndex, Union, overload
+from typing import Any, BinaryIO, SupportsIndex, overload
 
 import numpy
 
@@ -28,10 +28,9 @@ class _Opening:
         self.device = device
         self.reader = reader  # for all but the loops over a file, which have their own
         self.metadata = metadata_from(reader.describe())
-        self.count_and_duration: Optional[tuple[int, float]] = None
+        self.count_and_duration: tuple[int, float] | None = None
         self.losses = Losses()
-        self.loops: "weakref.WeakSet[_native.Reader]" = weakref.WeakSet()
-        self.next_loop: Optional["_native.Reader"] = None
+        self.next_loop: "_native.Reader" | None = None
         # For a source that is read once, so that the next loop goes on where a signal has ended one.
         self.requests: "deque[_native.BatchRequest]" = deque()
 
@@ -59,24 +58,26 @@ class VideoReader:
     container, container_options, decoder, decoder_options: FFmpeg's names and options.
     """
 
+    _opening: _Opening | None
+
     def __init__(
         self,
-        source: Union[_checks.Path, bytes, bytearray, memoryview, BinaryIO],
-        chain: Union[Chain, str, None] = None,
+        source: _checks.Path | bytes | bytearray | memoryview | BinaryIO,
+        chain: Chain | str | None = None,
         *,
         rgb: bool = True,
         deinterlace: bool = True,
         device: DeviceChoice = None,
-        nvdec: Optional[bool] = None,
+        nvdec: bool | None = None,
         threads: int = 0,
-        stream: Optional[int] = None,
-        timeout: Optional[float] = None,
+        stream: int | None = None,
+        timeout: float | None = None,
         reconnect: float = 0,
         live: bool = False,
         container: str = "",
-        container_options: Optional[Mapping[str, object]] = None,
+        container_options: Mapping[str, object] | None = None,
         decoder: str = "",
-        decoder_options: Optional[Mapping[str, object]] = None,
+        decoder_options: Mapping[str, object] | None = None,
     ) -> None:
         check_files_supported()
         if not (chain is None or isinstance(chain, (Chain, str))):
@@ -138,7 +139,7 @@ class VideoReader:
     @overload
     def at(self, seconds: Iterable[float]) -> Batch: ...
 
-    def at(self, seconds: Any) -> Union[Frame, Batch]:
+    def at(self, seconds: Any) -> Frame | Batch:
         """The frame that is showing at a time, from the video's start; or a Batch for several times."""
         is_one = not isinstance(seconds, Iterable) or getattr(seconds, "ndim", 1) == 0
         given = [seconds] if is_one else _checks.items("seconds", seconds, "a number, or a list of them")
@@ -152,7 +153,7 @@ class VideoReader:
             raise OutOfRange(f"seconds is {max(times)}, but {self._source.name} ends at {self.duration}") from None
 
     def batches(
-        self, size: int, *, start: int = 0, stop: Optional[int] = None, step: int = 1, drop_last: bool = False
+        self, size: int, *, start: int = 0, stop: int | None = None, step: int = 1, drop_last: bool = False
     ) -> Iterator[Batch]:
         """The frames of `range(start, stop, step)` in batches, which are decoded ahead on threads of their own.
 
@@ -162,17 +163,17 @@ class VideoReader:
         batches = self._loop(count, _BATCHES_AHEAD, _frame_range(start, stop, step))
         return (batch for batch in batches if len(batch) == count) if drop_last else batches
 
-    def frames(self, start: int = 0, stop: Optional[int] = None, step: int = 1) -> Iterator[Frame]:
+    def frames(self, start: int = 0, stop: int | None = None, step: int = 1) -> Iterator[Frame]:
         """The frames of `range(start, stop, step)`, one by one."""
         return (frame for batch in self._loop(1, _FRAMES_AHEAD, _frame_range(start, stop, step)) for frame in batch)
 
     def close(self) -> None:
         """Ends its threads, and any call that waits for it. Frames that it has given stay valid."""
         self._is_closed = True
-        opening, self._opening = self._opening, None
-        for reader in [] if opening is None else [opening.reader, *opening.loops]:
-            if reader not in self._carried:
+        for reference in self._to_close.copy():
+            if reader := reference():
                 reader.close()
+        self._opening = None
 
     def __iter__(self) -> Iterator[Frame]:
         return self.frames()
@@ -184,12 +185,12 @@ class VideoReader:
         return True
 
     @overload
-    def __getitem__(self, index: Union[slice, Iterable[int]]) -> Batch: ...
+    def __getitem__(self, index: slice | Iterable[int]) -> Batch: ...
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> Frame: ...
 
-    def __getitem__(self, index: Any) -> Union[Frame, Batch]:
+    def __getitem__(self, index: Any) -> Frame | Batch:
         """Exactly the frames that a loop from the start gives. Those of a list are decoded side by side."""
         self._seekable("indexing")
         if isinstance(index, slice):
@@ -222,26 +223,30 @@ class VideoReader:
         return f"<rondo.VideoReader of {self._source.name}{chain}{', closed' if self._is_closed else ''}>"
 
     def _start_unopened(self) -> None:
-        self._opening: Optional[_Opening] = None
+        self._opening = None
         self._is_closed = False
         self._lock = threading.RLock()
-        # A VideoWriter may read these on after their loop, for the sound of its last frame.
-        self._carried: "weakref.WeakSet[_native.Reader]" = weakref.WeakSet()
+        self._to_close: "set[weakref.ref[_native.Reader]]" = set()
 
     def _check_open(self) -> None:
         if self._is_closed:
             raise Cancelled(f"the VideoReader of {self._source.name} is closed")
 
     def _new_reader(self, device: Device) -> "_native.Reader":
-        return _native.Reader(device._native, self._source.for_one_opening(), self._chain._native, self._options)
+        reader = _native.Reader(device._native, self._source.for_one_opening(), self._chain._native, self._options)
+        self._to_close.add(weakref.ref(reader, self._to_close.discard))
+        self._check_open()
+        reader.wait_until_open()
+        return reader
 
     def _open(self) -> _Opening:
         with self._lock:
             self._check_open()
-            if self._opening is None:
+            opening = self._opening
+            if opening is None:
                 device = Device.open(self._device)
-                self._opening = _Opening(device, self._new_reader(device))
-            return self._opening
+                opening = self._opening = _Opening(device, self._new_reader(device))
+            return opening
 
     def _is_read_once(self) -> bool:
         return bool(self._options["live"]) or not self._open().metadata.is_seekable
@@ -263,7 +268,7 @@ class VideoReader:
             raise OutOfRange(f"index is {number}, but {self._source.name} has {len(self)} frames")
         return number % len(self)
 
-    def _take(self, opening: _Opening, request: "_native.BatchRequest") -> Optional[Batch]:
+    def _take(self, opening: _Opening, request: "_native.BatchRequest") -> Batch | None:
         span, formats, properties, losses = request.take()
         if losses is not None:
             opening.losses = Losses(*losses[:5], decoded(losses[5]))
@@ -287,25 +292,24 @@ class VideoReader:
         return batch
 
     def _reader_for_a_writer(self) -> "_native.Reader":
-        """The one that the next loop will read."""
+        """The one that the next loop will read. It stays open, since the writer reads on for its last sound."""
         with self._lock:
             opening = self._open()
             if not self._is_read_once() and opening.next_loop is None:
                 opening.next_loop = self._new_reader(opening.device)
             reader = opening.next_loop or opening.reader
-            self._carried.add(reader)
+            self._to_close.discard(weakref.ref(reader))
             return reader
 
-    def _loop(self, size: int, ahead: int, numbers: Optional[tuple[int, int, int]]) -> Iterator[Batch]:
+    def _loop(self, size: int, ahead: int, numbers: tuple[int, int, int] | None) -> Iterator[Batch]:
         opening = self._open()
         if self._is_read_once():
             # What is made ahead would be stale, or lost to the next loop.
             reader, requests, ahead = opening.reader, opening.requests, 0
         else:
             with self._lock:
-                reader, opening.next_loop = opening.next_loop, None
-            reader, requests = reader or self._new_reader(opening.device), deque()
-            opening.loops.add(reader)
+                prepared, opening.next_loop = opening.next_loop, None
+            reader, requests = prepared or self._new_reader(opening.device), deque()
         while True:
             self._check_open()
             while len(requests) <= ahead:
@@ -318,6 +322,6 @@ class VideoReader:
             yield batch
 
 
-def _frame_range(start: int, stop: Optional[int], step: int) -> tuple[int, int, int]:
+def _frame_range(start: int, stop: int | None, step: int) -> tuple[int, int, int]:
     end = _checks.LARGEST if stop is None else _checks.integer("stop", stop)
     return _checks.integer("start", start), end, _checks.integer("step", step, 1)

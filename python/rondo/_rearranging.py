@@ -1,6 +1,6 @@
 """Sorts, selections and transforms. They take all of an array's elements, whatever its shape."""
 
-from typing import TYPE_CHECKING, Optional, Union
+from typing import TYPE_CHECKING
 
 import numpy
 
@@ -23,7 +23,7 @@ def _check_same_size(name: str, array: Array, other_name: str, other: Array) -> 
 
 
 def sort(
-    queue: Queue, keys: Array, values: Optional[Array] = None, *, offsets: object = None, descending: bool = False
+    queue: Queue, keys: Array, values: Array | None = None, *, offsets: object = None, descending: bool = False
 ) -> None:
     """Sorts `keys` in place and stably, and moves each of `values` with its key. NaNs come last. It does not wait.
 
@@ -40,10 +40,10 @@ def _select(
     name: str,
     queue: Queue,
     array: Array,
-    op: Optional[_native.Operator],
-    flags: Optional[Array],
-    out: Optional[Array],
-    count: Optional[Array],
+    op: _native.Operator | None,
+    flags: Array | None,
+    out: Array | None,
+    count: Array | None,
 ) -> tuple[Array, Array]:
     result = queue._result(out, (array.size,), array.dtype).reshape(array.size)
     kept = queue._result(count, (), numpy.uint64, name="count")
@@ -52,13 +52,11 @@ def _select(
     return result, kept
 
 
-def _front(result: Array, kept: Array, count: Optional[Array]) -> Array:
+def _front(result: Array, kept: Array, count: Array | None) -> Array:
     return result[: kept.numpy().item()] if count is None else result
 
 
-def select_if(
-    queue: Queue, x: object, test: OpLike, *, out: Optional[Array] = None, count: Optional[Array] = None
-) -> Array:
+def select_if(queue: Queue, x: object, test: OpLike, *, out: Array | None = None, count: Array | None = None) -> Array:
     """Each `x` for which `test` holds, in order. It waits for their number. `out` is as long as `x`, and may be `x`.
 
     With `count`, an array of one `uint64`, the number goes there without waiting, and the result is as long as `x`.
@@ -68,7 +66,7 @@ def select_if(
 
 
 def select_flagged(
-    queue: Queue, x: object, flags: object, *, out: Optional[Array] = None, count: Optional[Array] = None
+    queue: Queue, x: object, flags: object, *, out: Array | None = None, count: Array | None = None
 ) -> Array:
     """Each element whose flag is not zero; otherwise as `select_if`."""
     array, marks = checked_queue(queue)._input("x", x, OPERANDS), queue._input("flags", flags, NUMBERS)
@@ -79,10 +77,10 @@ def select_flagged(
 def unique(
     queue: Queue,
     x: object,
-    same: Optional[OpLike] = None,
+    same: OpLike | None = None,
     *,
-    out: Optional[Array] = None,
-    count: Optional[Array] = None,
+    out: Array | None = None,
+    count: Array | None = None,
 ) -> Array:
     """The first of each run of equal neighbours, or of those `a`, `b` where `same` holds; otherwise as `select_if`."""
     array = checked_queue(queue)._input("x", x, NUMBERS if same is None else OPERANDS)
@@ -90,7 +88,7 @@ def unique(
     return _front(*_select("unique", queue, array, op, None, out, count), count)
 
 
-def partition(queue: Queue, x: object, test: OpLike, *, out: Optional[Array] = None) -> tuple[Array, Array]:
+def partition(queue: Queue, x: object, test: OpLike, *, out: Array | None = None) -> tuple[Array, Array]:
     """The elements for which `test` holds, and the others, both in order and in one memory. It waits."""
     array = checked_queue(queue)._input("x", x, OPERANDS)
     result, kept = _select("partition", queue, array, native_op("test", test, queue, array), None, out, None)
@@ -98,9 +96,7 @@ def partition(queue: Queue, x: object, test: OpLike, *, out: Optional[Array] = N
     return result[:middle], result[middle:]
 
 
-def transform(
-    queue: Queue, op: OpLike, *inputs: object, dtype: "DTypeLike" = None, out: Optional[Array] = None
-) -> Array:
+def transform(queue: Queue, op: OpLike, *inputs: object, dtype: "DTypeLike" = None, out: Array | None = None) -> Array:
     """`op` of the same element of each input, in one kernel. One input is `x`; several are `a`, `b`, ...
 
     An input is an array or a number. The result has the shape and, by default, the type of the first array. `out` may be
@@ -115,7 +111,7 @@ def transform(
         _check_same_size(f"inputs[{i}]", array, "the first array", first)
     result = queue._result(out, first.shape, operand_type(dtype, first.dtype), OPERANDS)
     has_doubles = any(array.dtype == numpy.float64 for array in (result, *arrays.values()))
-    operands: list[Union[_native.Span, Scalar]] = [
+    operands: list[_native.Span | Scalar] = [
         arrays[i]._span if i in arrays else scalar(f"inputs[{i}]", one, has_doubles) for i, one in enumerate(inputs)
     ]
     _native.transform(queue._native, result._span, native_op("op", op, queue, result, *arrays.values()), operands)

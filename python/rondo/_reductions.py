@@ -4,7 +4,7 @@ A call that returns a number waits for it. With `out`, an array of one element, 
 wait, and returns `out`.
 """
 
-from typing import TYPE_CHECKING, Any, Optional
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -31,32 +31,32 @@ def operand_type(dtype: "DTypeLike", default: "numpy.dtype[Any]") -> "numpy.dtyp
     return chosen
 
 
-def _reduced(name: str, queue: Queue, x: Array, y: Optional[Array], dtype: Any, out: Optional[Array]) -> Any:
+def _reduced(name: str, queue: Queue, x: Array, y: Array | None, dtype: Any, out: Array | None) -> Any:
     total = queue._result(out, (), dtype, NUMBERS)
     _native.reduce(queue._native, name, x._span, None if y is None else y._span, total._span)
     return total.numpy().item() if out is None else out
 
 
-def sum(queue: Queue, x: object, *, out: Optional[Array] = None) -> Any:
+def sum(queue: Queue, x: object, *, out: Array | None = None) -> Any:
     """The sum of the elements. Integers add up in 64 bits. With `out`, it does not wait."""
     array = checked_queue(queue)._input("x", x, NUMBERS)
     return _reduced("sum", queue, array, None, _sum_type(array.dtype), out)
 
 
-def dot(queue: Queue, x: object, y: object, *, out: Optional[Array] = None) -> Any:
+def dot(queue: Queue, x: object, y: object, *, out: Array | None = None) -> Any:
     """The sum of the products of two arrays of one size and type. With `out`, it does not wait."""
     first, second = checked_queue(queue)._input("x", x, NUMBERS), queue._input("y", y)
     check_alike("y", second, "x", first)
     return _reduced("dot", queue, first, second, _sum_type(first.dtype), out)
 
 
-def minimum(queue: Queue, x: object, *, out: Optional[Array] = None) -> Any:
+def minimum(queue: Queue, x: object, *, out: Array | None = None) -> Any:
     """The least element. NaN is skipped unless all are NaN. With `out`, it does not wait."""
     array = checked_queue(queue)._input("x", x, NUMBERS)
     return _reduced("minimum", queue, array, None, array.dtype, out)
 
 
-def maximum(queue: Queue, x: object, *, out: Optional[Array] = None) -> Any:
+def maximum(queue: Queue, x: object, *, out: Array | None = None) -> Any:
     """The greatest element. NaN is skipped unless all are NaN. With `out`, it does not wait."""
     array = checked_queue(queue)._input("x", x, NUMBERS)
     return _reduced("maximum", queue, array, None, array.dtype, out)
@@ -85,9 +85,9 @@ def reduce(
     combine: OpLike,
     initial: object = 0,
     *,
-    transform: Optional[OpLike] = None,
+    transform: OpLike | None = None,
     dtype: "DTypeLike" = None,
-    out: Optional[Array] = None,
+    out: Array | None = None,
 ) -> Any:
     """`initial` and then the elements, or `transform` of each `x`, combined in order by `combine` of `a` and `b`.
 
@@ -106,7 +106,7 @@ def reduce(
     return total.numpy().item() if out is None else out
 
 
-def _scan(queue: Queue, x: object, combine: OpLike, initial: object, dtype: Any, out: Optional[Array]) -> Array:
+def _scan(queue: Queue, x: object, combine: OpLike, initial: object, dtype: Any, out: Array | None) -> Array:
     array = checked_queue(queue)._input("x", x, OPERANDS)
     result = queue._result(out, array.shape, operand_type(dtype, array.dtype), OPERANDS)
     first = b"" if initial is _INCLUSIVE else number_bytes("initial", initial, result.dtype)
@@ -118,7 +118,7 @@ _INCLUSIVE = object()
 
 
 def inclusive_scan(
-    queue: Queue, x: object, combine: OpLike = "a + b", *, dtype: "DTypeLike" = None, out: Optional[Array] = None
+    queue: Queue, x: object, combine: OpLike = "a + b", *, dtype: "DTypeLike" = None, out: Array | None = None
 ) -> Array:
     """Element `i` is `x[0]` to `x[i]`, combined in order, in `dtype`. `out` may be `x`."""
     return _scan(queue, x, combine, _INCLUSIVE, dtype, out)
@@ -131,7 +131,7 @@ def exclusive_scan(
     initial: object = 0,
     *,
     dtype: "DTypeLike" = None,
-    out: Optional[Array] = None,
+    out: Array | None = None,
 ) -> Array:
     """Element `i` is `initial` and then `x[0]` to `x[i - 1]`, combined in order, in `dtype`. `out` may be `x`."""
     return _scan(queue, x, combine, initial, dtype, out)
@@ -152,7 +152,7 @@ def segmented_reduce(
     initial: object = 0,
     *,
     dtype: "DTypeLike" = None,
-    out: Optional[Array] = None,
+    out: Array | None = None,
 ) -> Array:
     """Element `i` is `initial` and then `x[offsets[i]:offsets[i + 1]]`, combined in order, in `dtype`.
 
@@ -172,15 +172,16 @@ def histogram(
     x: object,
     bins: int,
     *,
-    range: Optional[tuple[float, float]] = None,
-    bin_of: Optional[OpLike] = None,
-    out: Optional[Array] = None,
+    range: tuple[float, float] | None = None,
+    bin_of: OpLike | None = None,
+    out: Array | None = None,
 ) -> Array:
     """How many elements fall into each bin, as `uint64`. Those that fall into none are not counted.
 
     The bins divide `range` evenly, without its upper end; or the bin of `x` is `bin_of`; or an integer is its own bin.
     """
-    array = checked_queue(queue)._input("x", x, OPERANDS if bin_of else NUMBERS if range is not None else INTEGERS)
+    elements = OPERANDS if bin_of is not None else NUMBERS if range is not None else INTEGERS
+    array = checked_queue(queue)._input("x", x, elements)
     count = _checks.integer("bins", bins)
     counts = queue._result(out, (count,), numpy.uint64, ("uint64", "int64", "uint32", "int32"))
     if range is None:
@@ -207,7 +208,7 @@ def spmv(
     *,
     alpha: float = 1,
     beta: float = 0,
-    out: Optional[Array] = None,
+    out: Array | None = None,
 ) -> Array:
     """`alpha * matrix @ x + beta * out`, for a sparse matrix in compressed rows: SciPy's indptr, indices and data."""
     offsets = segment_offsets(checked_queue(queue), "row_offsets", row_offsets)

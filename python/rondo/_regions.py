@@ -4,7 +4,7 @@ import functools
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Optional
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy
 
@@ -120,7 +120,7 @@ class Detections:
     indices: Array
     regions: Array
     scores: Array
-    classes: Optional[Array]
+    classes: Array | None
 
 
 def suppress_overlaps(
@@ -131,8 +131,8 @@ def suppress_overlaps(
     *,
     overlap: float = 0.5,
     least_score: float = -math.inf,
-    most: Optional[int] = None,
-    count: Optional[Array] = None,
+    most: int | None = None,
+    count: Array | None = None,
 ) -> Detections:
     """Non-maximum suppression within each class of each frame, as torchvision's `batched_nms`. It does not wait.
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any, Union
+from typing import Any
 
 from . import _checks, _native
 from ._errors import InvalidArgument, Unsupported, WrongType, file_error
@@ -31,7 +31,7 @@ class Source:
     """A path, a URL, bytes or a file object, checked as far as that needs no device."""
 
     def __init__(self, source: Any) -> None:
-        self._value: Union[bytes, memoryview, SharedFile, Stream]
+        self._value: bytes | memoryview | SharedFile | Stream
         if is_url(source):
             self.kind, self._value, self.name = "url", _checks.text("source", source), url_for_display(source)
         elif isinstance(source, (str, os.PathLike)):
@@ -50,6 +50,8 @@ class Source:
                 view = memoryview(source)
             except TypeError:
                 raise _checks.wrong_type("source", source, "a path, a URL, bytes or a file object") from None
+            if view.itemsize != 1:
+                raise WrongType(f"source has elements of {view.itemsize} bytes, but must be a file's bytes")
             if not view.c_contiguous:
                 raise InvalidArgument(f"source has the strides {view.strides}, but its bytes must be packed")
             self.kind, self._value, self.name = "memory", view, f"{view.nbytes} bytes"

@@ -1,7 +1,7 @@
 """Pinned host memory, and the ring that uploads it."""
 
 import threading
-from typing import TYPE_CHECKING, Any, Optional
+from typing import TYPE_CHECKING, Any
 
 import numpy
 
@@ -46,7 +46,7 @@ class HostPool:
         *,
         alignment: int = 64,
         padding: int = 0,
-        max_frames: Optional[int] = None,
+        max_frames: int | None = None,
     ) -> None:
         self._shape, self._dtype = _checks.shape("shape", shape), _checks.dtype("dtype", dtype)
         self._native = _native.HostPool(
@@ -88,7 +88,7 @@ class Ring:
         host = _foreign.packed_on_host("frame", frame)
         check_alike("frame", host, "the ring", self._frame)
         with self._lock:
-            return Event(self._native.push(host))
+            return Event(self._native.push(host), self._queue.device)
 
     def advance(self) -> Array:
         """A new `ring[0]`, for work on the device to write."""

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import Optional, Union
+from typing import Optional
 
 from . import _checks, _native
 from ._array import Array
@@ -49,14 +49,14 @@ class VideoWriter:
         self,
         target: _checks.Path,
         *,
-        fps: Union[float, Fraction, None] = None,
-        carry_over: Optional[VideoReader] = None,
+        fps: float | Fraction | None = None,
+        carry_over: VideoReader | None = None,
         device: DeviceChoice = None,
         encoder: str = "",
-        encoder_options: Optional[Mapping[str, object]] = None,
+        encoder_options: Mapping[str, object] | None = None,
         pixel_format: str = "",
         container: str = "",
-        container_options: Optional[Mapping[str, object]] = None,
+        container_options: Mapping[str, object] | None = None,
         numbered: bool = False,
     ) -> None:
         check_files_supported()
@@ -95,17 +95,14 @@ class VideoWriter:
         with self._lock:
             if self._native is None:
                 raise Cancelled(f"the VideoWriter of {self._name} is closed")
-            if isinstance(frames, Array):
-                if frames.device != self._queue.device:
-                    self._queue = Queue(frames.device) if self._frames == 0 else self._queue
-            elif (shared := self._queue._shared("frames", frames)) is not None:
-                # Another library's later work cannot be held back, so the copy is awaited.
-                frames = self._queue.to_device(shared, copy=True)
-                self._queue.finish()
+            if self._frames == 0 and isinstance(frames, Array) and frames.device != self._queue.device:
+                self._queue = Queue(frames.device)
             for frame in frame_list(self._queue, "frames", frames)[0]:
                 properties, has_moved = frame._origin or (None, False)
                 self._native.write(self._queue._native, frame._picture, properties, self._rate, has_moved)
                 self._frames += 1
+            if not isinstance(frames, Array):
+                self._queue._mark().wait()  # Another library's later work on them cannot be held back.
 
     def close(self) -> None:
         """Completes the file, and puts it in place. If `carry_over` was damaged, it does as `rescue`, with a warning."""

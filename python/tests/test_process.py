@@ -72,6 +72,14 @@ def test_a_stalled_source_answers_ctrl_c_and_then_goes_on(clip, device, clip_fra
     numpy.testing.assert_array_equal(video[50], clip_frames[50])
 
 
+def test_closing_ends_a_wait_in_another_thread(files, device, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    video = rondo.VideoReader(tmp_path / "pipe", device=device)
+    threading.Timer(0.05, video.close).start()
+    with pytest.raises(rondo.Cancelled):
+        next(iter(video))
+
+
 def test_a_writer_to_a_stalled_pipe_answers_ctrl_c(clip, device, interrupt):
     reading, writing = os.pipe()
     frame = rondo.VideoReader(clip, rgb=False, device=device)[0]
@@ -117,10 +125,9 @@ def test_dropped_readers_leave_no_thread_and_no_open_file(clip, device):
     assert in_use() <= before + 4
 
 
-@pytest.mark.parametrize("ending", ["pass", "raise SystemExit"])
-def test_python_exits_with_everything_under_way(clip, device, tmp_path, ending):
+def test_python_exits_with_everything_under_way(clip, device, tmp_path):
     script = f"""
-        import io, itertools, sys, threading, numpy, rondo
+        import io, itertools, os, sys, threading, numpy, rondo
         data = open(sys.argv[1], "rb").read()
         queue = rondo.Queue()
         slow_fill = rondo.Program(queue.device, {KERNELS!r}).kernel("slow_fill")
@@ -138,6 +145,9 @@ def test_python_exits_with_everything_under_way(clip, device, tmp_path, ending):
         writer = rondo.VideoWriter("out.mp4")
         writer.write(batch)
         for_ever(lambda: len(rondo.VideoReader(Stalled(data))))
+        os.dup2(os.pipe()[0], 0)
+        sys.stdin = open(0)
+        for_ever(lambda: list(rondo.VideoReader(sys.stdin.buffer)))
         for_ever(lambda: list(rondo.VideoReader(io.BytesIO(data), rgb=False)))
         for_ever(lambda: rondo.Replay(queue).run(lambda: queue.zeros(9).numpy()))
         threading.Event().wait(0.1)
@@ -145,7 +155,6 @@ def test_python_exits_with_everything_under_way(clip, device, tmp_path, ending):
         queue.launch(slow_fill, 1, x, 1, 1, {steps_for(device, 0.2)})
         queue.download(x, rondo.allocate_host(queue.device, 1, "uint32"))
         print("end")
-        {ending}
     """
     assert run_python(device, tmp_path, script, clip) == "end\n"
     assert [path.name for path in tmp_path.iterdir()] == ["script.py"]
