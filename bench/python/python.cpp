@@ -1,5 +1,7 @@
 // The Python package: a launch, and a file to batches of normalised tensors, with the opening of the file.
 
+#include <algorithm>
+
 #include "files/clips.hpp"
 #include "launch/cases.hpp"
 #include "rondo/ffmpeg.hpp"

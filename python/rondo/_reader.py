@@ -49,7 +49,7 @@ class VideoReader:
     rgb: whether a chain with no `convert` ends in 8-bit RGB of (height, width, 3). Otherwise frames keep their YUV.
     deinterlace: makes interlaced frames progressive, before the chain.
     device: what `Device.open` takes.
-    nvdec: by default NVDEC decodes where it is there and gives the same pixels as software.
+    nvdec: by default NVDEC decodes the loops, where it is there and gives the same pixels as software.
     threads: the decoder's. With 0, FFmpeg chooses.
     stream: the video's index among all the source's streams.
     timeout: the seconds that a URL may be silent, by default 10.
@@ -232,8 +232,11 @@ class VideoReader:
         if self._is_closed:
             raise Cancelled(f"the VideoReader of {self._source.name} is closed")
 
-    def _new_reader(self, device: Device) -> "_native.Reader":
-        reader = _native.Reader(device._native, self._source.for_one_opening(), self._chain._native, self._options)
+    def _new_reader(self, device: Device, *, is_for_seeking: bool = False) -> "_native.Reader":
+        options = self._options
+        if is_for_seeking and options["nvdec"] is None:
+            options = options | {"nvdec": False}  # FFmpeg sets NVDEC up anew at each seek.
+        reader = _native.Reader(device._native, self._source.for_one_opening(), self._chain._native, options)
         self._to_close.add(weakref.ref(reader, self._to_close.discard))
         self._check_open()
         reader.wait_until_open()
@@ -245,7 +248,8 @@ class VideoReader:
             opening = self._opening
             if opening is None:
                 device = Device.open(self._device)
-                opening = self._opening = _Opening(device, self._new_reader(device))
+                is_for_seeking = self._source.is_known_to_seek() and not self._options["live"]
+                opening = self._opening = _Opening(device, self._new_reader(device, is_for_seeking=is_for_seeking))
             return opening
 
     def _is_read_once(self) -> bool:

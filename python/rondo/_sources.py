@@ -56,6 +56,10 @@ class Source:
                 raise InvalidArgument(f"source has the strides {view.strides}, but its bytes must be packed")
             self.kind, self._value, self.name = "memory", view, f"{view.nbytes} bytes"
 
+    def is_known_to_seek(self) -> bool:
+        """Before it is opened."""
+        return self.kind in ("memory", "file") or (isinstance(self._value, bytes) and os.path.isfile(self._value))
+
     def for_one_opening(self) -> object:
         return Cursor(self._value) if isinstance(self._value, SharedFile) else self._value
 
