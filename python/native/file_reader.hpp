@@ -33,7 +33,7 @@ public:
 
     /// The result of `task(FileFrames&)` on that thread.
     template <class Task>
-    auto call(Task task) const {
+    auto call(const Task& task) const {
         return worker_.call([frames = frames_, task] { return task(frames->value()); });
     }
     BatchRequest request(std::function<FrameBatch(FileFrames&)> make) const;

@@ -5,7 +5,7 @@ PYBIND11_MODULE(_native, module) {
     join_interpreter();
     translate_errors();
     module.attr("version") = RONDO_VERSION;
-    module.attr("has_files") = static_cast<bool>(RONDO_HAS_FFMPEG);
+    module.attr("has_files") = RONDO_HAS_FFMPEG != 0;
 
     bind_devices(module);
     bind_queues(module);

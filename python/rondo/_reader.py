@@ -19,6 +19,7 @@ from ._sources import Source, check_files_supported
 
 _BATCHES_AHEAD = 2
 _FRAMES_AHEAD = 4
+_LARGEST_BATCH = 65536
 
 
 class _Opening:
@@ -159,7 +160,7 @@ class VideoReader:
 
         The last batch may be shorter, as may one before a change of the frames' shape; `drop_last` leaves those out.
         """
-        count = _checks.integer("size", size, 1, 2**20)
+        count = _checks.integer("size", size, 1, _LARGEST_BATCH)
         batches = self._loop(count, _BATCHES_AHEAD, _frame_range(start, stop, step))
         return (batch for batch in batches if len(batch) == count) if drop_last else batches
 

@@ -45,9 +45,9 @@ def test_a_folder_runs_on_dask_although_a_worker_is_killed(clip, device, clip_fr
 def test_a_networks_boxes_come_back_as_regions(files, queue, tmp_path):
     torch, torchvision = pytest.importorskip("torch"), pytest.importorskip("torchvision")
     detect = runpy.run_path(str(EXAMPLES / "detect.py"))["detect"]
-    ffmpeg(*pattern(8, "640x360"), "-pix_fmt", "yuv420p", tmp_path / "in.mp4")
+    ffmpeg(*pattern(8, "640x624"), "-pix_fmt", "yuv420p", tmp_path / "in.mp4")
     torch.manual_seed(0)
-    # Untrained, it still proposes boxes.
+    # Untrained, it proposes its anchors, with equal scores. Any of them reaches into a frame that is nearly square.
     network = torchvision.models.detection.ssdlite320_mobilenet_v3_large(weights_backbone=None, detections_per_img=5)
     network = network.eval().to(torch.from_dlpack(queue.empty(1)).device)
     proposed = []
@@ -67,9 +67,9 @@ def test_a_networks_boxes_come_back_as_regions(files, queue, tmp_path):
         assert (after.downloaded_bytes, after.host_copied_bytes) == (before.downloaded_bytes, before.host_copied_bytes)
         assert after.uploaded_bytes - before.uploaded_bytes < batch[0].nbytes / 10  # the chains' tables
 
-    # The letterbox halves the frames, and puts 70 rows above them.
+    # The letterbox halves the frames, and puts 4 rows above them.
     boxes = torch.cat([one["boxes"] for one in proposed]).cpu().numpy()
-    numpy.testing.assert_allclose(rondo.to_boxes(queue, regions), (boxes - [0, 70, 0, 70]) * 2, atol=0.01)
+    numpy.testing.assert_allclose(rondo.to_boxes(queue, regions), (boxes - [0, 4, 0, 4]) * 2, atol=0.01)
     assert regions.numpy()["frame"].tolist() == [frame for frame in range(8) for _ in range(5)]
 
 
