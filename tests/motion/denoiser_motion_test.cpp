@@ -1,6 +1,8 @@
 // What the denoiser does with motion, bars and graphics. Its formats and its contract are tested with the ring's.
 
 #include <algorithm>
+#include <numbers>
+#include <random>
 
 #include "motion/flow_scenes.hpp"
 
@@ -46,6 +48,32 @@ Video boxed(const Video& video, std::size_t at_sides, std::size_t above_and_belo
     return result;
 }
 
+/// Waves of every direction, whose strength falls with their frequency as a photograph's does, up to the finest that
+/// the samples can hold. They move by `speed` in each frame.
+Video sharp_pan(const FrameFormat& format, std::size_t frames, Spot speed) {
+    struct Wave {
+        double across, down, phase, height;
+    };
+    std::mt19937 random(7);
+    std::uniform_real_distribution<double> angle(-std::numbers::pi, std::numbers::pi);
+    std::vector<Wave> waves(150);
+    for (Wave& wave : waves) {
+        wave = {angle(random), angle(random), angle(random), 0};
+        wave.height = 3 / (0.1 + wave.across * wave.across + wave.down * wave.down);
+    }
+    Video video{format, {}};
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        const auto t = static_cast<double>(frame);
+        video.frames.push_back(painted(format, [&](auto, Spot at) {
+            double sum = 128;
+            for (const auto& [across, down, phase, height] : waves)
+                sum += height * std::sin(across * (at.x - t * speed.x) + down * (at.y - t * speed.y) + phase);
+            return sum;
+        }));
+    }
+    return video;
+}
+
 double frame_psnr(const Video& a, const Video& b, std::size_t frame) {
     return host_psnr({a.format, {a.frames[frame]}}, {b.format, {b.frames[frame]}});
 }
@@ -67,6 +95,16 @@ RONDO_DEVICE_TEST(a_pan_is_within_2_db_of_a_still_picture) {
         BOOST_TEST(psnr_at({6, 2}) > still - 2);
         BOOST_TEST(psnr_at({2.3, 0.6}) > still - 2);
     }
+}
+
+RONDO_DEVICE_TEST(a_sharp_pan_between_pixels_is_within_2_db_too) {
+    const auto psnr_at = [&](Spot speed) {
+        const Video clean = sharp_pan({PixelFormat::grey, 96, 64}, 20, speed);
+        const auto inside = [](const Video& video) { return part_of(video, 32, 16, 56, 40, 6); };
+        return host_psnr(inside(followed(queue, with_noise(clean, 5))), inside(clean));
+    };
+    const double still = psnr_at({0, 0});
+    for (const Spot speed : {Spot{1.5, 0.5}, {1.3, 0.7}, {0.37, 0.11}}) BOOST_TEST(psnr_at(speed) > still - 2);
 }
 
 RONDO_DEVICE_TEST(a_long_slow_drift_builds_nothing_up) {
@@ -149,10 +187,10 @@ RONDO_DEVICE_TEST(the_estimate_ignores_clipped_areas_and_graphics) {
 
 RONDO_DEVICE_TEST(every_device_follows_motion_to_the_same_bytes) {
     const Video moving = with_noise(panning({PixelFormat::yuv420p, 150, 134}, 7, {3.25, -1.5}), 9);
-    BOOST_TEST(checksum(followed(queue, boxed(moving, 22, 0))) == 2404545308U);
+    BOOST_TEST(checksum(followed(queue, boxed(moving, 22, 0))) == 4293771025U);
     const FrameFormat fields{PixelFormat::yuv422p10, 90, 70, {}, Fields::bottom_first};
     BOOST_TEST(checksum(followed(queue, with_noise(panning(fields, 5, {-0.75, 2}), 20), Denoiser(),
-                                 WindowShape::last(1))) == 3175477379U);
+                                 WindowShape::last(1))) == 3527431103U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

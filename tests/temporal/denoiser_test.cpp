@@ -57,16 +57,17 @@ RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
     const auto checksum_of = [&](PixelFormat pixels, std::optional<double> sigma) {
         return checksum(denoised(queue, with_noise(passing_square({pixels, 141, 67}, 7), 12), Denoiser({sigma})));
     };
-    BOOST_TEST(checksum_of(PixelFormat::yuv420p, {}) == 1917737135U);
-    BOOST_TEST(checksum_of(PixelFormat::p010, {}) == 639141513U);
-    BOOST_TEST(checksum_of(PixelFormat::bgra, 7.5) == 2202664798U);
-    BOOST_TEST(checksum(denoised(queue, random_video({PixelFormat::grey16, 50, 50}, 4, 1))) == 994638348U);
+    BOOST_TEST(checksum_of(PixelFormat::yuv420p, {}) == 4094189864U);
+    BOOST_TEST(checksum_of(PixelFormat::p010, {}) == 3065483608U);
+    BOOST_TEST(checksum_of(PixelFormat::bgra, 7.5) == 814175103U);
+    BOOST_TEST(checksum(denoised(queue, random_video({PixelFormat::grey16, 50, 50}, 4, 1))) == 601296921U);
 }
 
-RONDO_DEVICE_TEST(no_buffer_has_six_bytes_a_pixel) {
+// OpenCL may limit a buffer to a quarter of the memory, and the denoiser holds over 80 bytes a pixel.
+RONDO_DEVICE_TEST(no_buffer_has_18_bytes_a_pixel) {
     const Video noisy = with_noise(passing_square({PixelFormat::yuv444p, 640, 360}, 1), 12);
     DeviceInfo info = device.info();
-    info.max_allocation = noisy.format.width * noisy.format.height * 6;
+    info.max_allocation = noisy.format.width * noisy.format.height * 18;
     const Queue limited(limited_device(device, info));
     FrameRing ring(limited, WindowShape::last(1), {.spare = 0});
     const DeviceFrame out = allocate_frame(limited.device(), noisy.format);

@@ -5,6 +5,7 @@
 #include "nodes.cl"
 
 #include "cosines.cl"
+#include "interpolate.cl"
 
 // The order of the frames that the present one is compared with, which is also that of their motion's grids.
 enum { PAST, NEXT, SECOND, REFERENCES };
@@ -54,3 +55,4 @@ INLINE float2 motion_at(global const float* nodes, Grid grid, References referen
 #include "denoise_estimate.cl"
 #include "denoise_means.cl"
 #include "denoise_output.cl"
+#include "denoise_past.cl"

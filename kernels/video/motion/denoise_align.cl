@@ -1,11 +1,7 @@
-// Moves the references onto the present frame, in tiles of 8x8 samples that cover its plane and the border.
+// Moves the frames ahead onto the present frame, in tiles of 8x8 samples that cover its plane and the border.
 
+// Vectors are rounded to this many bits, so that a picture at rest is copied as it is.
 #define PHASE_BITS 6
-// The table has the taps of each phase for the long filter, and then for the short one.
-#define LONG_TAPS 8
-#define SHORT_TAPS 4
-// The running mean needs the long filter where its fine detail has this many times the noise's variance.
-#define FINE_DETAIL 0.75f
 // The second frame ahead counts as much as the first, until their difference is this multiple of what noise
 // gives. The difference of their means counts extra.
 #define SECOND_CHANCE 0.8f
@@ -13,17 +9,15 @@
 #define SECOND_MEAN_SHARE 2.0f
 
 // Reads a tile from between the samples. Gives how far that is from whole samples along each axis, from 0 to 1.
-INLINE float2 read_moved(global const float* samples, Plane plane, global const float* taps, int count, int2 corner,
-                         float2 vector, float8* rows) {
+INLINE float2 read_moved(global const float* samples, Plane plane, int2 corner, float2 vector, float8* rows) {
     const float2 scaled =
         (float2)(within(vector.x, -4096.0f, 4096.0f), within(vector.y, -4096.0f, 4096.0f)) * (1 << PHASE_BITS);
     const int2 fine = (int2)(nearest(scaled.x), nearest(scaled.y));
     const int2 phase = fine & ((1 << PHASE_BITS) - 1);
     const int2 whole = corner + (fine >> PHASE_BITS);
     const int2 last = (((int2)(plane.width, plane.height) + 7) & ~7) + BORDER - 8;
-    const int before = count / 2 - 1;
-    const bool has_room = whole.x >= before - BORDER && whole.x < last.x - before && whole.y >= before - BORDER &&
-                          whole.y < last.y - before;
+    const bool has_room = SMALLER(whole.x, whole.y) >= TAPS_BEFORE - BORDER && whole.x < last.x - TAPS_BEFORE &&
+                          whole.y < last.y - TAPS_BEFORE;
     if (!has_room || (phase.x | phase.y) == 0) {
         const int2 near = whole + (phase >> (PHASE_BITS - 1));
         global const float* const first =
@@ -31,19 +25,8 @@ INLINE float2 read_moved(global const float* samples, Plane plane, global const 
         UNROLLED for (int i = 0; i < 8; ++i) rows[i] = load8(first + (long)i * plane.pitch);
         return 0.0f;
     }
-    global const float* const across = taps + LONG_TAPS * phase.x;
-    global const float* const down = taps + LONG_TAPS * phase.y;
-    global const float* row = AT(samples, plane, whole.x - before, whole.y - before);
-    float8 lines[7 + LONG_TAPS];
-    UNROLLED for (int i = 0; i < 7 + count; ++i, row += plane.pitch) {
-        lines[i] = load8(row) * across[0];
-        UNROLLED for (int k = 1; k < count; ++k) lines[i] = fma(load8(row + k), (float8)(across[k]), lines[i]);
-    }
-    UNROLLED for (int i = 0; i < 8; ++i) {
-        rows[i] = lines[i] * down[0];
-        UNROLLED for (int k = 1; k < count; ++k) rows[i] = fma(lines[i + k], (float8)(down[k]), rows[i]);
-    }
     const float2 part = (float2)(phase.x, phase.y) * (1.0f / (1 << PHASE_BITS));
+    interpolate(AT(samples, plane, whole.x, whole.y), plane.pitch, part, rows);
     return 4.0f * part * (1.0f - part);
 }
 
@@ -80,43 +63,34 @@ INLINE int tiles_along(int samples) {
     return (samples + 7) / 8 + 2;
 }
 
-// Each tile gets two notes. The first is the record of where it was in the past. The second has how far the past and
-// the frames ahead were from whole samples, and then the variance of those ahead.
-kernel void align_references(global const float* restrict past, global const float* restrict next,
-                             global const float* restrict second, Plane plane, global const float* restrict nodes,
-                             Grid grid, References references, global const float* restrict taps,
-                             global const int* restrict sigmas, global const float8* restrict records, Plane means,
-                             global float* restrict aligned_past, global float* restrict aligned_ahead,
-                             global float8* restrict notes) {
+// Each tile gets two notes. The first is the record of where it was in the past. The second has how far the frames
+// ahead were from whole samples, and then their variance.
+kernel void align_ahead(global const float* restrict next, global const float* restrict second, Plane plane,
+                        global const float* restrict nodes, Grid grid, References references,
+                        global const int* restrict sigmas, global const float8* restrict records, Plane means,
+                        global float* restrict aligned_ahead, global float8* restrict notes) {
     const int j = get_global_id(1);
     if (j >= tiles_along(plane.height)) return;
     const float per_noise = inverse(noise_of(sigmas, references.component));
     FOR_EACH_COLUMN(i, tiles_along(plane.width)) {
         const int2 corner = (int2)(8 * i - BORDER, 8 * j - BORDER);
         float8 record = (float8)((float4)(1.0f), (float4)(0.0f));
+        if (references.first == PAST) {
+            const float2 vector = motion_at(nodes, grid, references, PAST, corner + 4);
+            record = recall(records, means, (float2)(corner.x + 4, corner.y + 4) + vector);
+        }
         float8 note = 0.0f;
         float8 ahead[8];
-        ROLLED for (int reference = references.first; reference < references.end; ++reference) {
-            const float2 vector = motion_at(nodes, grid, references, reference, corner + 4);
-            if (reference == PAST) record = recall(records, means, (float2)(corner.x + 4, corner.y + 4) + vector);
+        ROLLED for (int reference = NEXT; reference < references.end; ++reference) {
             float8 rows[8];
-            float2 between;
-            if (reference == PAST && record.s7 > FINE_DETAIL) {
-                between = read_moved(past, plane, taps, LONG_TAPS, corner, vector, rows);
-            } else {
-                between = read_moved(ONE_OF_THREE(reference, past, next, second), plane,
-                                     taps + (LONG_TAPS << PHASE_BITS), SHORT_TAPS, corner, vector, rows);
-            }
-            if (reference == PAST) {
-                store_tile(rows, aligned_past, plane, corner);
-                note.s01 = between;
-            } else if (reference == NEXT) {
+            const float2 between = read_moved(reference == NEXT ? next : second, plane, corner,
+                                              motion_at(nodes, grid, references, reference, corner + 4), rows);
+            if (reference == NEXT) {
                 UNROLLED for (int k = 0; k < 8; ++k) ahead[k] = rows[k];
-                note.s23 = between;
-                note.s4 = 1.0f;
+                note.s012 = (float3)(between, 1.0f);
             } else {
-                note.s4 = blend_ahead(ahead, rows, per_noise);
-                note.s23 = fma(note.s23 - between, (float2)(note.s4), between);
+                note.s2 = blend_ahead(ahead, rows, per_noise);
+                note.s01 = fma(note.s01 - between, (float2)(note.s2), between);
             }
         }
         if (references.end > NEXT) store_tile(ahead, aligned_ahead, plane, corner);

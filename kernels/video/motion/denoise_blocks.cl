@@ -19,25 +19,24 @@
 #define DRIFT (float4)(0.03f, 0.002f, 0.0005f, 0.0005f)
 #define AHEAD_DRIFT 0.45f
 
-// Interpolation halfway between samples spoils the highest frequencies by these factors. Some of that is put back;
-// the rest excuses a difference, and adds to the variance.
-#define LOSSES (float8)(0, 0, 0, 0, 0, 0.06f, 0.41f, 1.4f)
+// Interpolation halfway between samples spoils the highest frequencies of the frames ahead by these factors. Some of
+// that is put back; the rest excuses a difference, and adds to the variance.
+#define LOSSES (float8)(0, 0, 0, 0, 0, 0.02f, 0.22f, 1.1f)
 #define FIRST_LOSS 5
-#define PAST_REGAIN 0.65f
-#define AHEAD_REGAIN 1.4f
+#define REGAIN 1.8f
 #define BLUR_EXCUSE 0.3f
 #define BLUR_PENALTY 0.5f
 
 // A coefficient keeps half if its energy, with a share of its neighbours', is this many times its variance. The
 // threshold rises with the frequency, and the variance is taken to be a little more than it is.
-#define THRESHOLD 7.0f
-#define THRESHOLD_SLOPE 0.55f
+#define THRESHOLD 6.2f
+#define THRESHOLD_SLOPE 0.45f
 #define NEIGHBOUR_SHARE 0.8f
 #define SPARE_VARIANCE 0.028f
 // It is higher in chroma, and by this share in a block that is flat.
 #define CHROMA_THRESHOLD 1.7f
-#define FLAT_THRESHOLD 1.2f
-#define FLAT_FALLOFF 2.5f
+#define FLAT_THRESHOLD 3.2f
+#define FLAT_FALLOFF 3.0f
 #define FLAT_SPARE_VARIANCE 0.01f
 
 // One over the coefficients in each band, and each band's weight in the whole block.
@@ -70,28 +69,33 @@ INLINE float4 positive_part4(float4 values) {
     return LARGER(values, (float4)(0.0f));
 }
 
-// What is known of a reference's block.
+// Makes up for the interpolation of a block that was `between` whole samples. `blur` gets the energy that is in doubt.
+INLINE void regain_detail(float8* coefficients, float2 between, float8* blur) {
+    float losses[8];
+    vstore8(LOSSES * between.x, 0, losses);
+    const float8 lane_losses = LOSSES * between.y;
+    // Near a whole sample the error is one of phase, which no gain mends.
+    const float regain = REGAIN * LARGER(between.x, between.y);
+    UNROLLED for (int i = 0; i < 8; ++i) {
+        const float8 lost = coefficients[i] * (i < FIRST_LOSS ? lane_losses : lane_losses + losses[i]);
+        blur[i] = lost * lost;
+        coefficients[i] = fma(lost, (float8)(regain), coefficients[i]);
+    }
+}
+
+// What is known of a reference's block, band by band.
 typedef struct {
     float4 variance;
     float4 drift;
-    float2 between;  // how far it was from whole samples
-    float regain;
 } Reference;
 
 // Merges `other` into `mean`, whose bands have `band_variance`. Gives the energy of their difference beyond what noise
 // explains.
-INLINE float4 merge(float8* mean, float8* variance, float4 band_variance, float8* other, const Reference* reference,
-                    float per_noise) {
-    float8 energy[8], blur[8];
-    float losses[8];
-    vstore8(LOSSES * reference->between.x, 0, losses);
-    const float8 lane_losses = LOSSES * reference->between.y;
-    // Near a whole sample the error is one of phase, and a gain would build up in the running mean.
-    const float regain = reference->regain * LARGER(reference->between.x, reference->between.y);
+INLINE float4 merge(float8* mean, float8* variance, float4 band_variance, float8* other, const float8* blur,
+                    const Reference* reference, float per_noise) {
+    float8 energy[8];
     UNROLLED for (int i = 0; i < 8; ++i) {
-        const float8 lost = other[i] * (i < FIRST_LOSS ? lane_losses : lane_losses + losses[i]);
-        blur[i] = lost * lost;
-        other[i] = fma(lost, (float8)(regain), other[i] - mean[i]);
+        other[i] -= mean[i];
         energy[i] = positive_part(fma(blur[i], (float8)(-BLUR_EXCUSE), other[i] * other[i]));
     }
     const float4 found = band_means(energy) * per_noise;
@@ -153,16 +157,6 @@ INLINE void shrink(float8* mean, const float8* variance, float noise) {
     UNROLLED for (int i = 0; i < 8; ++i) mean[i] = fma(-mean[i], shares[i], mean[i]);
 }
 
-// The energy of the coefficients that have a frequency in the upper half along either axis.
-INLINE float fine_detail(const float8* coefficients) {
-    float8 sum = 0.0f;
-    UNROLLED for (int i = 0; i < 8; ++i) {
-        if (i == 4) sum.lo = 0.0f;
-        sum = fma(coefficients[i], coefficients[i], sum);
-    }
-    return sum_of(sum);
-}
-
 // Writes the block's share of the change from `present` to the samples that `coefficients` stand for, in 256ths.
 INLINE void store_change(const float8* coefficients, global const float* present, int pitch, global short8* upper,
                          global short8* lower) {
@@ -187,8 +181,8 @@ INLINE float8 mean_of_four(global const float8* above, global const float8* belo
 }
 
 // Each block writes the halves of two changes, to the new running mean and to the result; its mean, with that one's
-// variance; and a record for the next frame. That has the running mean's variance in each band, the excess of late in
-// the first three, and the fine detail.
+// variance; and a record for the next frame. That has the running mean's variance in each band, and then the excess of
+// late.
 kernel void filter_blocks(global const float* restrict present, global const float* restrict aligned_past,
                           global const float* restrict aligned_ahead, Plane plane, global const float8* restrict notes,
                           References references, global const int* restrict sigmas, global float8* restrict records,
@@ -209,21 +203,23 @@ kernel void filter_blocks(global const float* restrict present, global const flo
         const float8 note = mean_of_four(notes_above + 1, notes_below + 1, left, right);
         const float4 drift = fma(positive_part4(record.s4566 - HISTORY_CHANCE), HISTORY_PENALTY, DRIFT);
 
-        float8 mean[8], variance[8], other[8];
+        float8 mean[8], variance[8], other[8], blur[8];
         read_coefficients(present + first, plane.pitch, mean);
         UNROLLED for (int k = 0; k < 8; ++k) variance[k] = 1.0f;
         if (references.first == PAST) {
             read_coefficients(aligned_past + first, plane.pitch, other);
-            const Reference past = {record.lo, drift, note.s01, PAST_REGAIN};
-            const float4 excess = merge(mean, variance, (float4)(1.0f), other, &past, per_noise);
+            UNROLLED for (int k = 0; k < 8; ++k) blur[k] = 0.0f;
+            const Reference past = {record.lo, drift};
+            const float4 excess = merge(mean, variance, (float4)(1.0f), other, blur, &past, per_noise);
             record.lo = band_means(variance);
             record.hi = fma(SMALLER(excess, (float4)(HISTORY_LIMIT)) - record.hi, (float4)(HISTORY_RATE), record.hi);
         }
         store_change(mean, present + first, plane.pitch, past_upper + 4 * block, past_lower + 4 * block);
         if (references.end > NEXT) {
             read_coefficients(aligned_ahead + first, plane.pitch, other);
-            const Reference ahead = {(float4)(note.s4), drift * AHEAD_DRIFT, note.s23, AHEAD_REGAIN};
-            merge(mean, variance, record.lo, other, &ahead, per_noise);
+            regain_detail(other, note.s01, blur);
+            const Reference ahead = {(float4)(note.s2), drift * AHEAD_DRIFT};
+            merge(mean, variance, record.lo, other, blur, &ahead, per_noise);
         }
 
         if (has_images(i, means.width) || has_images(j, means.height)) {
@@ -233,7 +229,6 @@ kernel void filter_blocks(global const float* restrict present, global const flo
         }
         mean_variances[block] = variance[0].s0;
         shrink(mean, variance, references.is_chroma ? CHROMA_THRESHOLD * noise : noise);
-        record.s7 = fine_detail(mean) * per_noise;
         records[block] = record;
         store_change(mean, present + first, plane.pitch, result_upper + 4 * block, result_lower + 4 * block);
     }

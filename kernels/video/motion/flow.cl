@@ -1,6 +1,7 @@
 // Optical flow, from coarse to fine. At each level, patches are matched, and then models are fitted to the matches.
 #include "planes.cl"
 
+#include "interpolate.cl"
 #include "nodes.cl"
 
 // motion_search.hpp explains the members of these two.

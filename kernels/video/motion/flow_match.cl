@@ -51,6 +51,19 @@ INLINE float read_patch(global const float* samples, Plane plane, int2 corner, f
     return kept.x * kept.y;
 }
 
+// The same for the steps. On a sharp picture, two taps leave vectors a few hundredths of a pixel off.
+INLINE float read_patch_for_step(global const float* samples, Plane plane, int2 corner, float2 vector, float8* rows) {
+#if HAS_LONG_TAPS
+    const int2 whole = (int2)(nearest(vector.x - 0.5f), nearest(vector.y - 0.5f));
+    const float2 part = vector - (float2)(whole.x, whole.y);
+    interpolate(AT(samples, plane, corner.x + whole.x, corner.y + whole.y), plane.pitch, part, rows);
+    const float2 kept = fma(0.85f * part, part - 1.0f, (float2)(1.0f));
+    return kept.x * kept.y;
+#else
+    return read_patch(samples, plane, corner, vector, rows);
+#endif
+}
+
 // The variance of a patch's differences, as if interpolation had removed no noise.
 INLINE float residue_of(float sum, float squares, float noise_kept) {
     const float variance = fma(sum * (-LIGHT_SHARE / 64), sum, squares) * (1.0f / 64);
@@ -165,7 +178,7 @@ INLINE void match_patch(global const float* before, global const float* after, P
     ROLLED for (int step = 1;; ++step) {
         vector = reachable(vector, corner, plane);
         float8 rows[8];
-        const float noise_kept = read_patch(after, plane, corner, vector, rows);
+        const float noise_kept = read_patch_for_step(after, plane, corner, vector, rows);
         float8 by_x = 0.0f, by_y = 0.0f, total = 0.0f, energy = 0.0f;
         UNROLLED for (int i = 0; i < 8; ++i) {
             const float8 difference = patch[i] - rows[i];

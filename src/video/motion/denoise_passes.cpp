@@ -22,8 +22,6 @@ constexpr std::size_t noise_probes = 256;
 constexpr std::size_t noise_estimates = 6;
 /// The kernels' sigmas are in 256ths of a code value.
 constexpr double fine_per_code_value = 256;
-constexpr std::size_t tap_phases = 64;
-constexpr std::size_t taps_per_phase = 8;
 
 constexpr std::array denoise_search_passes{
     SearchPass{.stride_bits = 3, .rivals = 0, .steps = 1, .falloff = 0.4F, .rest = 6},
@@ -33,8 +31,6 @@ constexpr std::array denoise_search_passes{
 /// Motion that fits the noise does harm, and motion that is missed in a flat area does none.
 constexpr SearchWeights denoise_search_weights{
     .rival_handicap = 0.1F, .doubtful_firmness = 150, .most_firmness = 3000, .disagreement = 1.5F, .slope_decay = 200};
-constexpr std::array long_tap_weights{1.0, 3.3, 6.2, 7.8};
-constexpr std::array short_tap_weights{1.0, 3.0};
 
 struct Writing {
     std::uint64_t in_first;
@@ -54,24 +50,6 @@ std::size_t blocks_along(std::size_t samples) {
 /// With one in the border at each end.
 std::size_t tiles_along(std::size_t samples) {
     return divide_up(samples, 8) + 2;
-}
-
-/// Adds the taps of each phase for barycentric interpolation, whose weights from the outermost sample inwards are
-/// `half`. Binomial weights would give Lagrange's polynomial; flatter ones keep more of the finest detail.
-void add_taps(std::vector<float>& taps, std::span<const double> half) {
-    const std::size_t count = 2 * half.size();
-    for (std::size_t phase = 0; phase < tap_phases; ++phase) {
-        const double place = static_cast<double>(half.size() - 1) + static_cast<double>(phase) / tap_phases;
-        std::array<double, taps_per_phase> terms{};
-        double sum = 0;
-        for (std::size_t i = 0; i < count; ++i) {
-            const double distance = place - static_cast<double>(i);
-            const double weight = half[std::min(i, count - 1 - i)] * (i % 2 == 0 ? 1 : -1);
-            terms[i] = phase == 0 ? static_cast<double>(distance == 0) : weight / distance;
-            sum += terms[i];
-        }
-        for (const double term : terms) taps.push_back(static_cast<float>(term / sum));
-    }
 }
 
 }  // namespace
@@ -106,7 +84,7 @@ DenoisePasses::DenoisePasses(const Queue& queue, const FrameFormat& format, RowC
       estimates_noise_(!sigma),
       guide_(pixel_info(format.pixels).model == ColourModel::rgb ? 1 : 0),
       program_(library::cached_file(queue.device(), "video/motion/denoise.cl")),
-      search_(queue, MotionSearch::max_targets),
+      search_(queue, MotionSearch::max_targets, PatchTaps::six),
       probes_(queue.device(), noise_estimates * noise_probes),
       sigmas_(queue.device(), noise_estimates) {
     const Device& device = queue.device();
@@ -125,17 +103,13 @@ DenoisePasses::DenoisePasses(const Queue& queue, const FrameFormat& format, RowC
 
     const std::size_t blocks = guide.records.size();
     for (Buffer<float>& plane : aligned_) plane = {device, guide.plane.end()};
+    dense_aligned_ = {device, guide.dense.end()};
     notes_ = {device, 2 * tiles_along(guide.plane.width) * tiles_along(guide.plane.height)};
     for (Buffer<std::int16_t>& halves : changes_) halves = {device, blocks * block_samples / 2};
     block_means_ = {device, guide.means.end()};
     mean_variances_ = {device, blocks};
     mean_changes_ = {device, blocks_along(guide.means.width) * blocks_along(guide.means.height) * block_samples};
 
-    std::vector<float> taps;
-    add_taps(taps, long_tap_weights);
-    add_taps(taps, short_tap_weights);
-    taps_ = {device, taps.size()};
-    library::upload_copy<float>(queue, taps, taps_);
     queue.fill(sigmas_, static_cast<std::int32_t>(std::lround(sigma.value_or(0) * fine_per_code_value)));
 }
 
@@ -166,8 +140,11 @@ std::vector<double> DenoisePasses::sigmas() const {
 DenoisePasses::Channel DenoisePasses::make_channel(std::size_t component) const {
     const std::size_t width = format_.component_width(component);
     const std::size_t height = rows_.count_in(format_.component_height(component));
-    Channel channel{.plane = {width, height}, .means = {blocks_along(width), blocks_along(height)}};
+    Channel channel{.plane = {width, height},
+                    .dense = {2 * width, 2 * height},
+                    .means = {blocks_along(width), blocks_along(height)}};
     for (Buffer<float>& frame : channel.frames) frame = {queue_.device(), channel.plane.end()};
+    channel.dense_past = {queue_.device(), channel.dense.end()};
     channel.records = {queue_.device(), blocks_along(width) * blocks_along(height)};
     return channel;
 }
@@ -237,11 +214,17 @@ void DenoisePasses::filter(const References& references, const ConstDeviceFrame&
     Channel& channel = channels_[references.component];
     const auto& [past, present, next, second] = channel.frames;
     const FloatPlane& means = channel.means;
+    const FloatPlane& dense = channel.dense;
 
-    const Kernel align = program_.kernel("align_references");
-    queue_.launch(align, row_range(align, tiles_along(channel.plane.width), tiles_along(channel.plane.height)), past,
-                  next, second, channel.plane, search_.nodes(), search_.grid(), references, taps_, sigmas_,
-                  channel.records, means, aligned_[0], aligned_[1], notes_);
+    if (references.first == 0) {
+        const Kernel align = program_.kernel("align_past");
+        queue_.launch(align, row_range(align, means.width - 1, means.height - 1), channel.dense_past, dense,
+                      search_.nodes(), search_.grid(), references, dense_aligned_, aligned_[0], channel.plane);
+    }
+    const Kernel align = program_.kernel("align_ahead");
+    queue_.launch(align, row_range(align, tiles_along(channel.plane.width), tiles_along(channel.plane.height)), next,
+                  second, channel.plane, search_.nodes(), search_.grid(), references, sigmas_, channel.records, means,
+                  aligned_[1], notes_);
 
     const Kernel blocks = program_.kernel("filter_blocks");
     queue_.launch(blocks, row_range(blocks, means.width, means.height), present, aligned_[0], aligned_[1],
@@ -271,6 +254,10 @@ void DenoisePasses::filter(const References& references, const ConstDeviceFrame&
                   channel.plane, changes_[0], changes_[1], changes_[2], changes_[3], mean_changes_, means, sigmas_,
                   references.component, bars_[0], in.plane(component.plane).bytes, out.plane(component.plane).bytes,
                   writing);
+
+    const Kernel renew = program_.kernel("renew_past");
+    queue_.launch(renew, row_range(renew, divide_up(channel.plane.width, 8), means.height - 1), past, aligned_[0],
+                  channel.plane, channel.records, means, references, dense_aligned_, channel.dense_past, dense);
 }
 
 }  // namespace rondo::video

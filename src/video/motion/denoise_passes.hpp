@@ -30,9 +30,11 @@ private:
     /// What is kept of one component.
     struct Channel {
         FloatPlane plane;
+        FloatPlane dense;  ///< Has twice the samples along each axis.
         FloatPlane means;  ///< Has a sample for each block.
         /// The running mean of the past, then the present frame and those ahead.
         std::array<Buffer<float>, kept_frames> frames;
+        Buffer<float> dense_past;
         Buffer<Vec<float, 8>> records;
     };
 
@@ -63,13 +65,13 @@ private:
 
     // The components use these in turn.
     std::array<Buffer<float>, 2> aligned_;
+    Buffer<float> dense_aligned_;
     Buffer<Vec<float, 8>> notes_;
     std::array<Buffer<std::int16_t>, 4> changes_;
     Buffer<float> block_means_;
     Buffer<float> mean_variances_;
     Buffer<float> mean_changes_;
 
-    Buffer<float> taps_;
     Buffer<std::int32_t> probes_;
     Buffer<std::int32_t> sigmas_;
 };

@@ -33,8 +33,11 @@ NodeGrid grid_over(const FloatPlane& plane, int stride_bits, std::size_t start) 
 
 }  // namespace
 
-MotionSearch::MotionSearch(const Queue& queue, std::size_t targets)
-    : queue_(queue), targets_(targets), program_(library::cached_file(queue.device(), "video/motion/flow.cl")) {}
+MotionSearch::MotionSearch(const Queue& queue, std::size_t targets, PatchTaps taps)
+    : queue_(queue),
+      targets_(targets),
+      program_(
+          library::cached_file(queue.device(), "video/motion/flow.cl", {{"HAS_LONG_TAPS", taps == PatchTaps::six}})) {}
 
 void MotionSearch::prepare(std::size_t width, std::size_t height, const SearchPlan& plan) {
     levels_.assign(1, FloatPlane(width, height));
