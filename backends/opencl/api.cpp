@@ -41,7 +41,7 @@ const char* status_name(cl_int status) {
         RONDO_NAME(CL_INVALID_OPERATION);
         RONDO_NAME(CL_INVALID_BUFFER_SIZE);
         RONDO_NAME(CL_PLATFORM_NOT_FOUND_KHR);
-        case -9999:  // NVIDIA's
+        case -9999:  // NVIDIA's own code, in no header
             return "a kernel's illegal access";
         default:
             return "an error";

@@ -7,7 +7,8 @@
 namespace rondo::backend::opencl {
 namespace {
 
-/// The most that one fill, or one copy on the device, spans: see Window.
+/// The most bytes that one fill, device copy or pitched transfer may span. NVIDIA's driver indexes them with signed
+/// 32-bit numbers: see Window.
 constexpr std::size_t max_span = std::size_t{1} << 30;
 /// A multiple of every device's alignment for sub-buffers.
 constexpr std::size_t window_alignment = std::size_t{1} << 16;
@@ -30,7 +31,7 @@ Triple region_of(Box box) {
     return {box.row_bytes, box.rows, box.slices};
 }
 
-/// Zero, for the driver to work out, where there is one slice.
+/// The slice pitch to give the driver. For a single slice it is 0, which lets the driver work it out.
 std::size_t slice_pitch(Pitch pitch, Box box) {
     return box.slices > 1 ? pitch.slice : 0;
 }
@@ -45,8 +46,9 @@ cl_int enqueue_chunks(std::size_t bytes, Enqueue enqueue) {
     return status;
 }
 
-/// Has `enqueue` copy a box. One that spans too much is halved, down to single rows if need be. So is a sound one that
-/// the driver refuses: between two pitches of one buffer, or with a last row that lacks its padding.
+/// Copies a box through `enqueue`. A box that spans more than `max_span` is split in halves, down to single rows if
+/// need be. So is a valid box that the driver refuses, as it may for a copy between two pitches of one buffer, or if
+/// the last row lacks its padding.
 template <class From, class To, class Enqueue>
 cl_int enqueue_box(From from, To to, Box box, Enqueue enqueue) {
     if (box.linear()) return enqueue(from, to, box);
@@ -69,7 +71,7 @@ cl_int enqueue_box(From from, To to, Box box, Enqueue enqueue) {
 
 Window::Window(const Place& place, std::size_t bytes) : buffer(buffer_of(*place.memory)), offset(place.offset) {
     if (offset + bytes <= max_span) return;
-    // From the whole buffer, since a program's own may be a sub-buffer already.
+    // A wrapped buffer may itself be a sub-buffer, and OpenCL cannot nest those, so start from the whole buffer.
     cl::Buffer whole(static_cast<cl_mem>(const_cast<void*>(place.memory->space)), true);
     const std::size_t address = place.memory->address + place.offset;
     offset = address % window_alignment;

@@ -16,7 +16,7 @@ struct UserLine {
     std::size_t line = 0;
 };
 
-/// What each `#line` of `text` says, by the number of the line after it.
+/// The file and line that each `#line` in `text` names, keyed by the number of the line that follows it.
 std::map<std::size_t, UserLine> line_directives(std::string_view text) {
     std::map<std::size_t, UserLine> directives;
     std::istringstream lines{std::string(text)};

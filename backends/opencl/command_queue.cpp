@@ -43,7 +43,8 @@ private:
 
 QueueSource::QueueSource(cl::Context context, cl::Device device, const DeviceInfo& info)
     : context_(std::move(context)), device_(std::move(device)) {
-    // NVIDIA's driver gives a marker the time of the last real command, however long ago that was.
+    // NVIDIA's driver gives a marker the time of the last real command, however long ago that was. There, `read_clock`
+    // fills this small buffer to get a fresh time.
     if (info.nvidia_architecture == 0) return;
     cl_int status = CL_SUCCESS;
     stamp_ = cl::Buffer(context_, CL_MEM_READ_WRITE, sizeof(cl_int), nullptr, &status);
@@ -98,7 +99,8 @@ std::unique_ptr<Marker> CommandQueue::mark(Timing timing) {
         lasting_handle();
         timing = timing_;
     }
-    // The program may have put work on a lasting queue.
+    // If nothing was queued since the last mark, reuse its event. That is not known for a lasting queue, on which the
+    // program may have put work of its own.
     if (!is_lasting_ && last_mark_() != nullptr) return make_marker(last_mark_, timing);
     const char* const action = "mark its queue";
     const cl::CommandQueue& queue = *current_;

@@ -41,16 +41,18 @@ ClContext::ClContext(cl::Context context, cl::Device device, DeviceInfo info)
       service_(queues_->make(Priority::normal, Timing::off)) {}
 
 Limits ClContext::limits() const {
-    // OpenCL states neither. These are CUDA's, which show through NVIDIA's OpenCL.
+    // OpenCL has no query for the most groups in a launch, or for the largest pitch. Use CUDA's limits, which also
+    // apply under NVIDIA's OpenCL.
     constexpr std::size_t max_rows_of_groups = 65535;
     return {{INT_MAX, max_rows_of_groups, max_rows_of_groups},
             INT_MAX,
             property<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device_)};  // pinned memory is a buffer
 }
 
-/// Makes a driver that allocates lazily, as NVIDIA's does, do it now; whether it could.
+/// Makes a driver that allocates lazily, as NVIDIA's does, allocate `memory` now. Returns false if it is out of memory.
 bool ClContext::commit(const cl::Memory& memory) const {
-    if (info_.type == DeviceType::cpu) return true;  // its commands wait for the cores that the kernels keep busy
+    // Skip this on a CPU, where the command would wait for cores that running kernels keep busy.
+    if (info_.type == DeviceType::cpu) return true;
     const char* const action = "allocate device memory";
     cl::Event moved;
     cl_mem& list = commit_lists_[commits_++ % commit_lists_.size()];
@@ -77,12 +79,12 @@ std::unique_ptr<HostMemory> ClContext::allocate_host(std::size_t bytes) {
 }
 
 std::unique_ptr<Object> ClContext::pin(const void* /*data*/, std::size_t /*bytes*/) {
-    // OpenCL has no call for it, and a CPU needs none.
+    // OpenCL cannot pin a program's memory. A CPU needs no pinning, so there an empty object reports success.
     return info_.has_pinning ? std::make_unique<Object>() : nullptr;
 }
 
 bool ClContext::supports(ImageFormat format, ImageShape shape) {
-    // PoCL lists halves with fewer than four channels, but its kernels do not write them.
+    // PoCL lists `half` formats of fewer than four channels as supported, but its kernels do not write them.
     if (info_.driver.find("PoCL") != std::string::npos && format.type == ChannelType::float16 && format.channels != 4)
         return false;
     return ClImage::supported(context_, format, shape);

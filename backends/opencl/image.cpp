@@ -90,7 +90,7 @@ cl_sampler Samplers::find(std::uint32_t bits) {
     const std::lock_guard lock(mutex_);
     cl::Sampler& sampler = made_[bits];
     if (sampler() == nullptr) {
-        // The addressing modes are in the same order in both.
+        // Rondo's sampler bits number the addressing modes in the same order as OpenCL, in steps of two.
         const cl_addressing_mode addressing = CL_ADDRESS_NONE + (bits & sampler_bits::address_mask) / 2;
         const cl_filter_mode filter = (bits & sampler_bits::linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST;
         cl_int status = CL_SUCCESS;

@@ -31,7 +31,7 @@ public:
 
 ClMemory::ClMemory(cl::Buffer buffer, std::shared_ptr<void> storage)
     : storage_(std::move(storage)), buffer_(std::move(buffer)) {
-    // A program's own buffer may be a sub-buffer.
+    // A wrapped buffer may be a sub-buffer. Record its parent and offset, so that overlaps with others are found.
     const cl::Memory parent = property<CL_MEM_ASSOCIATED_MEMOBJECT>(buffer_);
     space = parent() != nullptr ? parent() : buffer_();
     address = property<CL_MEM_OFFSET>(buffer_);
@@ -41,7 +41,7 @@ std::unique_ptr<Memory> allocate_svm(const cl::Context& context, std::size_t byt
     void* const data = clSVMAlloc(context(), CL_MEM_READ_WRITE, bytes, 0);
     if (data == nullptr) return nullptr;
     std::shared_ptr<void> storage(data, [context](void* pointer) { clSVMFree(context(), pointer); });
-    // A buffer over shared virtual memory has that as its storage, so every call on buffers serves it too.
+    // A buffer made over shared virtual memory uses it as its storage, so all calls on buffers work on it.
     cl_int status = CL_SUCCESS;
     cl::Buffer buffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, data, &status);
     if (!check_allocation(status, "allocate shared memory")) return nullptr;

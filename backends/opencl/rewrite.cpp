@@ -23,7 +23,8 @@ using language::FunctionOutline;
 using language::TokenKind;
 using language::TokenSpan;
 
-// The prelude has a `__rondo_` twin of each of these. Those of the first list take the piece.
+// Calls of these work-item functions are renamed to their `__rondo_` versions in opencl_prelude.cl. Those in the first
+// list also get the piece: the part of the whole range that this native launch runs.
 constexpr std::array<std::string_view, 7> range_functions = {
     "get_work_dim",   "get_global_id",     "get_group_id",        "get_global_size",
     "get_num_groups", "get_global_offset", "get_global_linear_id"};
@@ -39,8 +40,9 @@ bool takes_offset(const Parameter& parameter) {
     return parameter.kind == ParameterKind::global_pointer || parameter.kind == ParameterKind::constant_pointer;
 }
 
-/// Whether a driver might have a macro of this name that the source does not mean. The source's own macros are gone,
-/// so the name is a variable or the like. A driver's macros in lower case are mostly its built-in functions.
+/// Whether to `#undef` this name, in case the driver has a macro that would replace it. The source is already
+/// preprocessed, so the name is a variable or the like. Most lower-case names are left alone, since drivers define
+/// built-in functions as macros.
 bool must_not_be_macro(std::string_view name) {
     constexpr std::array<std::string_view, 6> left_to_driver = {"INFINITY", "NAN",       "HUGE_VALF",
                                                                 "HUGE_VAL", "FP_ILOGB0", "FP_ILOGBNAN"};
@@ -50,7 +52,7 @@ bool must_not_be_macro(std::string_view name) {
     return !is_one_of(name, left_to_driver) && std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
-/// A name and a parenthesised list within a body.
+/// A name followed by a list in parentheses, in a function's body: a call, or a local prototype.
 struct CallSite {
     std::size_t name = 0;
     TokenSpan arguments;
@@ -69,7 +71,7 @@ bool closes_bracket(std::string_view token) {
     return token == ")" || token == "]" || token == "}";
 }
 
-/// A bracket that is open within a body, and the part of a statement that has been reached directly inside it.
+/// An open bracket in a function's body. `part` tracks the statement directly inside it, to tell calls from prototypes.
 struct OpenBracket {
     enum class Part : std::uint8_t { start, declarators, initializer, other };
     std::size_t token = 0;
@@ -120,7 +122,7 @@ private:
 
     // Reading
 
-    /// The words of every typedef, outside its brackets.
+    /// Collects the identifiers of every typedef, except those in brackets. They include the names that it defines.
     void find_type_names() {
         std::optional<std::size_t> depth;  // Within a typedef.
         for (std::size_t i = 0; i < tokens_.size(); ++i) {
@@ -145,7 +147,7 @@ private:
         return text(token + 1) == "*" && (type_names_.contains(word) || language::standard_type(word));
     }
 
-    /// The part of a statement that `token` leads to, within `bracket`.
+    /// Which part of a statement `token` belongs to, given the part that `bracket` had reached before it.
     Part part_after(const OpenBracket& bracket, std::size_t token) const {
         const std::string_view word = text(token);
         if (word == ";") return text(bracket.token) == "{" ? Part::start : Part::other;
@@ -184,7 +186,8 @@ private:
         return calls;
     }
 
-    /// Those that call a work-item function, a kernel, or another such helper.
+    /// Finds the helper functions that need the piece as a parameter: those that call one of `range_functions`, a
+    /// kernel, or another such helper.
     void find_helpers_with_piece() {
         std::multimap<std::string_view, std::string_view> callers;
         for (std::size_t i = 0; i < functions_.size(); ++i) {
@@ -206,7 +209,7 @@ private:
         }
     }
 
-    /// Those at the top level, apart from arrays.
+    /// Records where each top-level typedef is declared, for `make_assignable`. Array typedefs are left out.
     void find_typedefs() {
         std::size_t depth = 0;
         std::size_t declaration = 0;
@@ -266,7 +269,8 @@ private:
         }
     }
 
-    /// The offsets are added to the parameters themselves, so that a `restrict` on one still counts.
+    /// Starts a kernel's body with code that returns from padding work-items, and adds each buffer's offset to its
+    /// pointer. It changes the parameters themselves, not copies, so that a `restrict` on one still counts.
     void add_prologue(const FunctionOutline& function, const Signature& kernel) {
         std::string prologue = "const __rondo_range_piece* const __rondo_piece = &__rondo_range;";
         if (!kernel.uses_groups) prologue += " if (__rondo_is_padding(__rondo_piece)) return;";
@@ -278,7 +282,7 @@ private:
             prologue += fmt::format(" {0} = ({1} void*)(({1} char*){0} + __rondo_offset{2});", text(*parameter.name),
                                     global ? "__global" : "__constant", i);
         }
-        // These pragmas count only at the very start of a block.
+        // These pragmas count only at the very start of a block, so the prologue goes after them.
         const auto opens_block = [](const language::Token& token) {
             return token.kind == TokenKind::pragma &&
                    (token.text.starts_with("OPENCL ") || token.text.starts_with("STDC ") ||
@@ -311,7 +315,8 @@ private:
 
     std::string undefines() const {
         std::set<std::string_view> names;
-        for (const auto& [name, kernel] : kernels_) names.insert(name);  // The host asks for them by name.
+        // The host looks kernels up by name, so no macro of the driver's may rename one.
+        for (const auto& [name, kernel] : kernels_) names.insert(name);
         for (const language::Token& token : tokens_) {
             if (token.kind == TokenKind::identifier && must_not_be_macro(token.text)) names.insert(token.text);
         }
@@ -323,7 +328,7 @@ private:
     const std::vector<language::Token>& tokens_;
     const std::vector<FunctionOutline>& functions_;
     EditedSource edits_;
-    std::vector<std::vector<CallSite>> calls_;  ///< Of each function.
+    std::vector<std::vector<CallSite>> calls_;  ///< For each of `functions_`, in the same order.
     std::map<std::string_view, const Signature*> kernels_;
     std::set<std::string_view> defined_;
     std::set<std::string_view> type_names_;

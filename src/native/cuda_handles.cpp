@@ -84,7 +84,7 @@ Device wrap_context(CUcontext context, std::shared_ptr<const void> owner) {
     if (context == nullptr) detail::refuse("{}: the context is null; make one first", action);
     const native_cuda::Current current(context);
     CUdevice device = 0;
-    unsigned long long id = 0;  // unlike the handle, never used again
+    unsigned long long id = 0;  // identifies the context: CUDA may reuse a handle, but never an id
     native_cuda::check(driver().cuCtxGetId(context, &id), "describe a context");
     native_cuda::check(driver().cuCtxGetDevice(&device), "describe a context");
     const DeviceInfo& info = detail::native_device_info(action, Backend::cuda, device);
@@ -112,7 +112,8 @@ Event wrap_event(const Device& device, CUevent event) {
     const char* const action = "cuda::wrap_event";
     const native_cuda::Current current(cuda_context(action, device));
     if (event == nullptr) detail::refuse("{}: the event is null", action);
-    // A wait captures the event as it is now.
+    // The program may record or destroy `event` later. So make a new queue wait for it as it is now, and return a mark
+    // of that queue.
     const Queue relay(device);
     native_cuda::check(driver().cuStreamWaitEvent(stream(relay), event, CU_EVENT_WAIT_DEFAULT), "wait for an event");
     return relay.mark(Timing::off);

@@ -20,7 +20,8 @@ const CudaContext& context_for_programs(const char* action, const Device& device
     return static_cast<CudaContext&>(detail::native_context(action, device, Backend::cuda));
 }
 
-/// Never shared through the device's table: each has its own variables, and its headers are not known to Rondo.
+/// Makes a program that bypasses the device's cache. Each native program needs its own `__device__` variables, and
+/// Rondo cannot tell whether the headers that it includes have changed.
 Program native_program(const Device& device, const CudaContext& context, Code code) {
     return detail::Access::make<Program>(
         device, std::make_shared<detail::ProgramState>(*detail::Access::state(device),
@@ -32,7 +33,8 @@ backend::cuda::CompileRequest request_for(std::string_view source, const cuda::C
                                           options.symbols};
     for (const auto& [name, value] : options.defines) request.options.push_back(fmt::format("-D{}={}", name, value));
     std::vector<std::filesystem::path> folders = options.include_paths;
-    // Beside NVRTC in NVIDIA's layout; a distribution's packages have them elsewhere.
+    // NVIDIA's installer puts the toolkit's headers beside NVRTC's folder. A distribution's packages do not, so also
+    // try the folder that Rondo was built with.
     for (const std::filesystem::path& headers :
          {backend::cuda::compiler().folder / ".." / "include", std::filesystem::path(RONDO_CUDA_INCLUDE_DIR)}) {
         folders.insert(folders.end(), {headers, headers / "cccl"});

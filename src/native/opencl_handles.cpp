@@ -97,7 +97,7 @@ Queue wrap_queue(const Device& device, cl_command_queue queue) {
 
 Event wrap_event(const Device& device, cl_event event) {
     const auto retained = retain_in<cl::Event, CL_EVENT_CONTEXT>("opencl::wrap_event", device, event);
-    // Nothing else would start the command. A user event has no queue.
+    // Flush the event's queue, or its command may never start. A user event has no queue.
     if (const cl::CommandQueue queue = property<CL_EVENT_COMMAND_QUEUE>(retained); queue() != nullptr) {
         native_cl::check(queue.flush(), "start a queue");
     }

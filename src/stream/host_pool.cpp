@@ -19,7 +19,7 @@ class UntypedPool::State : public std::enable_shared_from_this<State> {
 public:
     State(const Device& device, std::size_t count, const DataType& type, const HostPoolOptions& options)
         : device_(device), count_(count), type_(type), layout_{options.alignment, options.padding}, max_(options.max) {
-        // A ring holds spare + 1 views, and its producer one.
+        // The default is enough for a default Ring, which holds spare + 1 frames, and one more being filled.
         const std::size_t reserve = options.reserve.value_or(std::min(RingOptions{}.spare + 2, max_));
         if (max_ == 0 || reserve > max_) {
             refuse("HostPool: a max of {} frames is less than {}; raise it", max_, std::max<std::size_t>(reserve, 1));
@@ -32,7 +32,8 @@ public:
         std::unique_lock lock = locked();
         if (has_frame()) return take(std::move(lock));
         const trace::HostSlice slice("wait", "HostPool::acquire");
-        // The frame that comes back next is most likely one whose transfer has just ended.
+        // A frame returns only when its finished transfer is released. Do that here between waits, rather than wait for
+        // a queue's watcher to do it.
         for (const Backoff backoff; !returned_.wait_for(lock, backoff.next_pause(), [this] { return has_frame(); });) {
             lock.unlock();
             release_finished_work(device_);
@@ -74,7 +75,8 @@ private:
             lock.unlock();
             return lend(std::move(frame));
         }
-        free_.reserve(allocated_ + 1);  // so that a return cannot fail
+        // Reserve the frame's place now, so that returning it to the pool never allocates.
+        free_.reserve(allocated_ + 1);
         ++allocated_;
         lock.unlock();
         try {
@@ -88,7 +90,7 @@ private:
         return lend(std::move(frame));
     }
 
-    /// The same memory, under an owner that brings it back.
+    /// Gives `frame` an owner whose deleter returns it to the pool, or frees it if the pool is gone.
     HostSpan lend(HostSpan frame) {
         HostSpan lent{frame.data, frame.size, frame.element_size};
         lent.owner = {lent.data, [weak_pool = weak_from_this(), frame = std::move(frame)](const void*) mutable {

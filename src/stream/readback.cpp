@@ -10,7 +10,7 @@
 
 namespace rondo::detail {
 
-/// A slot is written again only after its result was popped, which has waited for the download.
+/// Kernels need not wait for downloads: a slot is reused only after its result was popped, and so has arrived.
 class UntypedReadback::State {
 public:
     State(const Queue& queue, std::size_t depth, std::size_t frame_size, const DataType& type)
@@ -81,7 +81,8 @@ private:
     const Slots slots_;
     const Queue downloads_;
     const std::size_t alignment_;
-    std::optional<HostPool<std::byte>> pool_;  ///< Not made for a program that brings its own memory.
+    /// Made at the first `submit()` without a view, so a program that brings its own memory allocates none.
+    std::optional<HostPool<std::byte>> pool_;
     std::deque<Result> results_;
     std::size_t next_slot_ = 0;
     bool is_next_taken_ = false;

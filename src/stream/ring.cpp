@@ -10,8 +10,9 @@
 
 namespace rondo::detail {
 
-/// Frame k lies in slot k modulo the slots. It overwrites frame k - depth - spare, which left the depth when frame
-/// k - spare came in; so its upload must follow the work that the ring's queue had by then.
+/// Frame k lies in slot k % (depth + spare), where it overwrites frame k - depth - spare. Work could use that old frame
+/// until frame k - spare was pushed. So the upload of frame k must wait for the work that was on the ring's queue at
+/// that push.
 class UntypedRing::State {
 public:
     State(const Queue& queue, std::size_t depth, std::size_t frame_size, std::size_t element_size, RingOptions options)
@@ -38,7 +39,9 @@ public:
         return push(slots_.frame_bytes(), [&](const Queue& uploads, const Buffer<std::byte>& slot) {
             try {
                 upload(uploads, slot);
-            } catch (...) {  // it may have queued a part
+            } catch (...) {
+                // `upload` may have queued part of its writes. Forget any frame that lay in the slot, and order later
+                // work after those writes.
                 size_ = std::min(size_, slots_.count() - 1);
                 queue_.wait(uploads.mark(Timing::off));
                 throw;
@@ -87,14 +90,15 @@ public:
 private:
     struct Frame {
         std::size_t bytes = 0;
-        Event earlier_work;  ///< What the ring's queue had when the frame came in.
+        Event earlier_work;  ///< Reached when the work queued before this frame's push has ended.
         Event upload;
     };
 
     template <class Fill>
     Event push(std::size_t bytes, const Fill& fill) {
         for (const Event* event : blockers()) {
-            if (!event->ready()) event->wait();  // a callback of the queue may poll, but not wait
+            // Poll first: a callback of the queue may push when nothing blocks, but any wait there is refused.
+            if (!event->ready()) event->wait();
         }
         loans_->reclaim(next_slot(), uploads_);
 
@@ -108,8 +112,9 @@ private:
     std::size_t slot_of(std::size_t age) const { return (newest_ + slots_.count() - age) % slots_.count(); }
     std::size_t next_slot() const { return (newest_ + 1) % slots_.count(); }
 
-    /// What the host waits for before a push: the work that used the slot, and the upload whose view must be released
-    /// to hold no more than spare + 1. With no spare slot that work is the latest, so the device waits for it instead.
+    /// The two events that the host waits for before a push. The first ends the work that used the next slot. The
+    /// second ends an earlier upload, so that the ring holds at most spare + 1 views. With no spare slot, even the
+    /// latest work may use the slot; `push` makes the device wait for that, so that the host need not.
     std::array<const Event*, 2> blockers() const {
         return {&frames_[slot_of(std::max<std::size_t>(spare_, 1) - 1)].earlier_work, &frames_[slot_of(spare_)].upload};
     }

@@ -23,7 +23,8 @@ void SlotLoans::end_loan(std::size_t slot, const Queue& reader) noexcept {
     std::optional<Event> end;
     try {
         end = reader.mark(Timing::off);
-    } catch (const Error&) {  // `reclaim` tries again, and can throw
+    } catch (const Error&) {
+        // A deleter must not throw. `reclaim` marks the queue again, and reports the error if it persists.
     }
     const std::lock_guard lock(mutex_);
     Loans& loans = by_slot_[slot];

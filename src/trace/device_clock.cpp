@@ -7,7 +7,8 @@ namespace rondo::trace {
 namespace {
 
 constexpr std::chrono::seconds comparison_period{1};
-/// A busy device may not answer soon, and the last comparison is then the better one.
+/// How long to wait for a marker when comparing the clocks again. A busy device may take longer, which would make the
+/// new comparison less exact than the old one.
 constexpr std::chrono::microseconds comparison_patience{500};
 constexpr int comparison_tries = 5;
 
@@ -29,8 +30,8 @@ std::optional<DeviceClock::Comparison> DeviceClock::compare(Clock::duration pati
         if (Clock::now() - before > patience) return std::nullopt;
         std::this_thread::yield();
     }
-    // The latest time that it can have been reached. With an earlier one, some slices would start before they were
-    // queued, and moving only those would put the queues out of order.
+    // The marker was reached between `before` and `after`; take the later. With an earlier time, some slices would seem
+    // to start before they were queued, and moving only those would put the queues out of order.
     const Clock::time_point after = Clock::now();
     return Comparison{std::move(marker), after, after - before};
 }

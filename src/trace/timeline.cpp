@@ -20,7 +20,7 @@ struct Timeline {
     TraceFile file;
     Clock::time_point origin = Clock::now();
     pid_t process = getpid();
-    /// The format knows only threads, so other tracks get ids above any that Linux gives.
+    /// The trace format has tracks only for threads, so a queue's track gets a thread id above any that Linux gives.
     std::atomic<std::int64_t> next_track = std::int64_t{1} << 23;
 };
 
@@ -33,7 +33,8 @@ Timeline* running_timeline() {
 
 void add_event(Timeline& timeline, std::string_view event) {
     timeline.file.add(event);
-    if (detail::process::abandoned()) timeline.file.flush();  // nothing comes after a static destructor to do it
+    // Once the exit handler has run, nothing else will flush, so write each event at once.
+    if (detail::process::abandoned()) timeline.file.flush();
 }
 
 void name_track(Timeline& timeline, std::int64_t track, std::string_view name) {
@@ -110,7 +111,8 @@ void HostSlice::close() noexcept {
     Timeline* const timeline = running_timeline();
     try {
         if (timeline != nullptr && open_) add_slice(track_of_this_thread(*timeline), open_->first, open_->second, end);
-    } catch (const std::exception&) {  // memory is short, and the work matters more than its slice
+    } catch (const std::exception&) {
+        // Out of memory: drop the slice rather than fail the traced work.
     }
 }
 

@@ -66,7 +66,8 @@ void TraceFile::flush() {
     if (!waiting_.empty()) write_waiting();
 }
 
-/// A full disk ends the trace, not the program.
+/// Writes the waiting events over the file's closing brackets, and closes it again, so that it is always valid JSON. If
+/// the write fails, as on a full disk, it restores the old end and returns false; later events are dropped.
 bool TraceFile::write_waiting() {
     const std::size_t events = waiting_.size();
     waiting_ += trace_closing;

@@ -20,8 +20,8 @@ namespace {
 
 constexpr const char* loader_name = "libOpenCL.so.1";
 
-/// A function that the process already has comes first: that of the program's own loader, or of a tool such as
-/// Oclgrind, which is preloaded.
+/// Finds an OpenCL function by name. One that is already in the process wins: it comes from the program's own loader,
+/// or from a preloaded tool such as Oclgrind.
 ///
 /// @throws rondo::Unsupported if there is no such function.
 void* find_in_loader(const char* name) {

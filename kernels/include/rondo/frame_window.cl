@@ -6,7 +6,7 @@ typedef struct {
     ulong stride;  // bytes from one slot to the next; every slot starts on a 128-byte boundary
     uint slots;
     uint present;
-    int earliest;  // the offsets of the first and last frames that are no repeats
+    int earliest;  // offsets outside [earliest, latest] repeat the frame at that end
     int latest;
 } RondoWindowIndex;
 

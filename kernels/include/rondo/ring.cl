@@ -6,7 +6,7 @@ typedef struct {
     ulong stride;  // elements from one slot to the next; every slot starts on a 128-byte boundary
     uint slots;
     uint newest;
-    uint size;  // the frames within the depth
+    uint size;  // how many frames the ring holds, at most `depth`
     uint depth;
 } RondoRingIndex;
 

@@ -5,7 +5,8 @@
 // the work-group must reach each call, unless RONDO_SUB_GROUP_NATIVE is 1: then each sub-group may go its own way.
 // `scratch` is `local T scratch[RONDO_SUB_GROUP_SCRATCH(group size)]`, and is free again when a call returns.
 //
-// Define RONDO_GROUP_SIZE first if every group has that size and one dimension: the tests for size then fold away.
+// If every group has one dimension and one size, define RONDO_GROUP_SIZE as that size before the include. The checks
+// for a short sub-group then compile to nothing.
 #ifndef RONDO_SUB_GROUP_CL
 #define RONDO_SUB_GROUP_CL
 
@@ -57,7 +58,7 @@ static inline uint rondo_sub_group_count(void) {
     return (rondo_group_size() + RONDO_SUB_GROUP_SIZE - 1) / RONDO_SUB_GROUP_SIZE;
 }
 
-// The lanes of this sub-group.
+// The number of lanes in this sub-group: 32, or fewer in a group's last one.
 static inline uint rondo_sub_group_size(void) {
     if (rondo_group_size() % RONDO_SUB_GROUP_SIZE == 0) return RONDO_SUB_GROUP_SIZE;
     return min(rondo_group_size() - (rondo_local_id() - rondo_lane()), (uint)RONDO_SUB_GROUP_SIZE);
@@ -77,7 +78,8 @@ RONDO_DETAIL_INLINE void rondo_sub_group_barrier(void) {
 #endif
 }
 
-// RONDO_DETAIL_IN_STEP is the same for a whole group, and says whether rondo_detail_shuffle works.
+// RONDO_DETAIL_IN_STEP is true where rondo_detail_shuffle works; otherwise values go through local memory. It is the
+// same for all work-items of a group, so a branch on it may hold a barrier.
 #if RONDO_SUB_GROUP_NATIVE
 #define RONDO_DETAIL_IN_STEP 1
 // The lanes that a short warp lacks count as having exited, so the full mask is right for it too.
@@ -88,8 +90,8 @@ static inline uint rondo_detail_shuffle(uint word, uint lane) {
 }
 #elif !defined(RONDO_CPU) && \
     (defined(cl_intel_subgroups) || (defined(cl_khr_subgroup_shuffle) && __OPENCL_C_VERSION__ >= 200))
-// The device's sub-groups serve where each holds a whole number of ours. PoCL makes a CPU's out of barriers, and its
-// version 6 aborts on those in a branch.
+// Use the device's shuffle if groups have one dimension and its sub-groups are a multiple of 32 wide. Not on a CPU:
+// PoCL builds sub-groups out of barriers, and PoCL 6 aborts on those in a branch.
 #define RONDO_DETAIL_IN_STEP \
     (get_max_sub_group_size() % RONDO_SUB_GROUP_SIZE == 0 && get_local_size(0) == rondo_group_size())
 static inline uint rondo_detail_shuffle(uint word, uint lane) {
@@ -178,7 +180,7 @@ RONDO_DETAIL_INLINE uint rondo_ballot(bool condition, local uint* scratch) {
 // A bit for each lane whose `value` has the same low `bits` bits (1 to 32) as this lane's.
 RONDO_DETAIL_INLINE uint rondo_match(uint value, uint bits, local uint* scratch) {
 #if RONDO_SUB_GROUP_NATIVE
-    // The match instruction takes a turn for each distinct value; a ballot for each bit is faster.
+    // NVIDIA's match instruction takes a round for each distinct value, so one ballot for each bit is faster.
     uint lanes = 0xffffffffu >> (RONDO_SUB_GROUP_SIZE - rondo_sub_group_size());
 #pragma unroll
     for (uint bit = 0; bit < bits; ++bit) {

@@ -32,7 +32,8 @@
     RONDO_DEFINE_SUB_GROUP_OPS_WITH(name, T, combine, Context)      \
     RONDO_DETAIL_WORK_GROUP_OPS(name, T, Context, RONDO_DETAIL_TAKE, RONDO_DETAIL_PASS)
 
-// Where in scratch the total of a sub-group lies, when only the group's first `count` work-items take part.
+// The index in `scratch` of a sub-group's total, when only the group's first `count` work-items take part. With
+// shuffles the totals lie side by side; without, each lies at its sub-group's last work-item.
 static inline uint rondo_detail_total_slot(uint sub_group, uint count) {
     if (RONDO_DETAIL_IN_STEP) return sub_group;
     return min((sub_group + 1) * RONDO_SUB_GROUP_SIZE, count) - 1;
