@@ -63,8 +63,10 @@ private:
 NativeLaunch::NativeLaunch(const Launch& launch)
     : words_(launch.arguments.size(), boost::container::default_init),
       values_(launch.arguments.size() + 1, boost::container::default_init) {
-    for (std::size_t i = 0; i < words_.size(); ++i) values_[i] = value_of(launch.arguments[i], words_[i]);
-    values_.back() = launch.piece;
+    std::uint64_t* word = words_.data();
+    const void** value = values_.data();
+    for (const Argument& argument : launch.arguments) *value++ = value_of(argument, *word++);
+    *value = launch.piece;
 
     const auto narrow = [](std::size_t size) { return static_cast<unsigned>(size); };
     node_.func = static_cast<const CudaFunction*>(launch.function)->handle;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "backends/backend.hpp"
@@ -13,8 +15,13 @@ public:
     cl::Kernel kernel;
     /// A kernel object holds its arguments, from the first set to the enqueue.
     mutable std::mutex arguments;
-    /// What each argument was last set to, the hidden ones too: most launches repeat most of them. Empty if unknown.
-    mutable std::vector<std::vector<std::byte>> last_set;
+    /// What an argument was last set to. Neither member has a value where that is unknown.
+    struct Setting {
+        std::optional<std::uint64_t> word;  ///< For a handle, its serial number; a size; or an offset.
+        std::vector<std::byte> value;
+    };
+    /// For the hidden arguments too. Most launches repeat most settings, and the driver need not be told again.
+    mutable std::vector<Setting> last_set;
 };
 
 struct BuildTarget {

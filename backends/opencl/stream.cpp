@@ -164,21 +164,28 @@ private:
 
     void set_arguments(const ClFunction& function, const Launch& launch) const {
         cl_uint index = 0;
-        // `identity` tells the argument from any other that this parameter may get.
-        const auto set = [&](std::span<const std::byte> identity, std::size_t bytes, const void* value) {
-            std::vector<std::byte>& last = function.last_set[index];
-            if (last.size() != identity.size() || std::memcmp(last.data(), identity.data(), last.size()) != 0) {
-                last.clear();
-                check(clSetKernelArg(function.kernel(), index, bytes, value), "set a kernel's argument");
-                last.assign(identity.begin(), identity.end());
+        const auto tell_driver = [&](std::size_t bytes, const void* value) {
+            function.last_set[index].word.reset();
+            function.last_set[index].value.clear();
+            check(clSetKernelArg(function.kernel(), index, bytes, value), "set a kernel's argument");
+        };
+        // `word` tells the argument from any other that this parameter may get.
+        const auto set = [&](std::uint64_t word, std::size_t bytes, const void* value) {
+            if (std::optional<std::uint64_t>& last = function.last_set[index].word; last != word) {
+                tell_driver(bytes, value);
+                last = word;
             }
             ++index;
         };
-        const auto bytes_of = [](const auto& value) { return std::as_bytes(std::span(&value, 1)); };
-        const auto set_handle = [&](std::uint64_t serial, const void* handle) {
-            set(bytes_of(serial), sizeof(handle), &handle);
+        const auto set_handle = [&](std::uint64_t serial, const void* handle) { set(serial, sizeof(handle), &handle); };
+        const auto set_value = [&](std::span<const std::byte> value) {
+            std::vector<std::byte>& last = function.last_set[index].value;
+            if (last.size() != value.size() || std::memcmp(last.data(), value.data(), last.size()) != 0) {
+                tell_driver(value.size(), value.data());
+                last.assign(value.begin(), value.end());
+            }
+            ++index;
         };
-        const auto set_value = [&](std::span<const std::byte> value) { set(value, value.size(), value.data()); };
 
         for (const Argument& argument : launch.arguments) {
             if (argument.memory != nullptr) {
@@ -191,15 +198,16 @@ private:
                 const std::uint32_t bits = *static_cast<const std::uint32_t*>(argument.value);
                 set_handle(bits, samplers_->find(bits));
             } else if (argument.kind == ParameterKind::local_pointer) {
-                set(bytes_of(argument.bytes), argument.bytes, nullptr);
+                set(argument.bytes, argument.bytes, nullptr);
             } else {
                 set_value({static_cast<const std::byte*>(argument.value), argument.bytes});
             }
         }
         for (const Argument& argument : launch.arguments) {
-            if (argument.kind == ParameterKind::global_pointer) set_value(bytes_of(cl_ulong{argument.offset}));
+            const cl_ulong offset = argument.offset;
+            if (argument.kind == ParameterKind::global_pointer) set(offset, sizeof(offset), &offset);
         }
-        set_value(bytes_of(*launch.piece));
+        set_value(std::as_bytes(std::span(launch.piece, 1)));
     }
 
     const cl::CommandQueue& native() const { return queue_->native(); }

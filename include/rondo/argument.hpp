@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
 #include <memory>
 #include <span>
@@ -48,6 +49,22 @@ concept HostRange = requires(const T& range) { std::data(range); } && !std::is_a
 template <class T>
 concept ByValue = Element<T> && !std::is_array_v<T> && !std::same_as<T, long double> && !HostRange<T>;
 
+/// A buffer for a call that ends before the buffer does. Its Argument does not hold it, and so counts no references.
+template <class T>
+struct BorrowedBuffer {
+    const DeviceSpan& span;
+};
+
+template <class T>
+BorrowedBuffer<T> for_one_call(const Buffer<T>& buffer) {
+    return {device_span(buffer)};
+}
+
+template <class T>
+const T& for_one_call(const T& other) {
+    return other;  // NOLINT(bugprone-return-const-ref-from-parameter)
+}
+
 }  // namespace detail
 
 /// One argument of a launch. It holds its buffer, image or value.
@@ -63,10 +80,14 @@ public:
 
     template <class T>
     Argument(const Buffer<T>& buffer) {
-        data_.kind = detail::ArgumentKind::buffer;
-        data_.read_only = std::is_const_v<T>;
-        data_.type = data_type_of<T>;
+        describe_buffer<T>();
         data_.span = detail::device_span(buffer);
+    }
+
+    template <class T>
+    Argument(const detail::BorrowedBuffer<T>& buffer) {
+        describe_buffer<T>();
+        data_.span = buffer.span.borrowed();
     }
 
     template <class T>
@@ -77,16 +98,36 @@ public:
     }
 
     template <detail::ByValue T>
-    Argument(const T& value) : Argument(data_type_of<T>, &value) {}
+    Argument(const T& value) {
+        data_.kind = detail::ArgumentKind::value;
+        data_.type = data_type_of<T>;
+        if constexpr (sizeof(T) <= detail::ArgumentData::inline_capacity) {
+            std::memcpy(data_.small_value.data(), &value, sizeof(T));
+        } else {
+            hold_value(&value);
+        }
+    }
 
     /// A value of whatever type has this size, in the kernel's own layout.
     static Argument from_bytes(std::span<const std::byte> bytes) {
-        return {DataType{ScalarType::untyped, 1, bytes.size(), 1}, bytes.data()};
+        Argument argument = nullptr;
+        argument.data_.kind = detail::ArgumentKind::value;
+        argument.data_.type = {ScalarType::untyped, 1, bytes.size(), 1};
+        argument.hold_value(bytes.data());
+        return argument;
     }
 
 private:
     friend detail::Access;
-    Argument(const DataType& type, const void* value);
+
+    template <class T>
+    void describe_buffer() {
+        data_.kind = detail::ArgumentKind::buffer;
+        data_.read_only = std::is_const_v<T>;
+        data_.type = data_type_of<T>;
+    }
+    /// Copies a value of `data_.type`.
+    void hold_value(const void* value);
 
     detail::ArgumentData data_;
 };

@@ -161,7 +161,7 @@ public:
     /// Queues `kernel` over `range`. The arguments are checked against its signature: see Argument.
     template <std::convertible_to<Argument>... Arguments>
     void launch(const Kernel& kernel, const Range& range, const Arguments&... arguments) const {
-        const std::array<Argument, sizeof...(Arguments)> list{Argument(arguments)...};
+        const std::array<Argument, sizeof...(Arguments)> list{Argument(detail::for_one_call(arguments))...};
         launch(kernel, range, std::span<const Argument>(list));
     }
     void launch(const Kernel& kernel, const Range& range, std::span<const Argument> arguments) const;

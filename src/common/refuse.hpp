@@ -8,9 +8,9 @@
 
 namespace rondo::detail {
 
-/// Throws `Failure` with a formatted message.
+/// Throws `Failure` with a formatted message. It stays out of line, so that a check costs its caller only a branch.
 template <class Failure = InvalidArgument, class... Values>
-[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
     throw Failure(fmt::format(message, std::forward<Values>(values)...));
 }
 

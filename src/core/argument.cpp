@@ -10,9 +10,8 @@
 
 namespace rondo {
 
-Argument::Argument(const DataType& type, const void* value) {
-    data_.kind = detail::ArgumentKind::value;
-    data_.type = type;
+void Argument::hold_value(const void* value) {
+    const DataType& type = data_.type;
     const auto* const bytes = static_cast<const std::byte*>(value);
     if (type.size <= data_.small_value.size()) {
         std::copy_n(bytes, type.size, data_.small_value.begin());

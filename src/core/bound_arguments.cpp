@@ -54,11 +54,23 @@ std::string describe_parameter(const Parameter& parameter) {
     }
 }
 
-bool may_point_to(const DataType& pointee, const DataType& element) {
+inline bool may_point_to(const DataType& pointee, const DataType& element) {
     if (pointee.scalar == ScalarType::untyped || element.scalar == ScalarType::untyped) return true;
     if (pointee.scalar != element.scalar) return false;
     if (pointee.scalar == ScalarType::structure) return pointee.size == element.size;
     return element.lanes == 1 || element.lanes == pointee.lanes;
+}
+
+bool is_aligned_for(const Parameter& wanted, const DeviceSpan& span) {
+    const backend::Memory* const memory = span.memory ? span.memory->native() : nullptr;
+    return memory == nullptr || ((memory->address + span.offset) & (wanted.type.alignment - 1)) == 0;
+}
+
+/// Whether the bytes of `given` are the value that is wanted.
+bool needs_no_conversion(const DataType& wanted, const ArgumentData& given) {
+    const bool same_lanes = given.type.scalar == wanted.scalar && given.type.lanes == wanted.lanes;
+    return given.kind == ArgumentKind::value && given.type.size == wanted.size &&
+           (same_lanes || given.type.scalar == ScalarType::untyped);
 }
 
 }  // namespace
@@ -75,60 +87,64 @@ BoundArguments::BoundArguments(const DeviceState& device, const KernelState& ker
         refuse("Queue::launch: kernel \"{}\" takes {} arguments, but got {}: {}", signature.name,
                signature.parameters.size(), arguments.size(), to_string(signature));
     }
-    converted_.resize(arguments.size());
+    list_.resize(arguments.size(), boost::container::default_init);
+    const Parameter* wanted = signature.parameters.data();
+    backend::Argument* bound = list_.data();
     for (const Argument& argument : arguments) {
-        list_.push_back(kernel.is_native ? bind_native(Access::data(argument)) : bind(Access::data(argument)));
+        if (kernel.is_native) {
+            bind_native(*wanted++, Access::data(argument), *bound++);
+        } else {
+            bind(*wanted++, Access::data(argument), *bound++);
+        }
     }
 }
 
-backend::Argument BoundArguments::bind(const ArgumentData& given) {
-    switch (parameter().kind) {
+inline void BoundArguments::bind(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) {
+    switch (wanted.kind) {
         case ParameterKind::global_pointer:
         case ParameterKind::constant_pointer:
-            return bind_buffer(given);
+            return bind_buffer(wanted, given, bound);
         case ParameterKind::local_pointer:
-            return bind_local(given);
+            return bind_local(wanted, given, bound);
         case ParameterKind::image:
-            return bind_image(given);
+            return bind_image(wanted, given, bound);
         case ParameterKind::sampler:
-            if (given.kind != ArgumentKind::sampler) refuse_mismatch(given);
-            return {.kind = ParameterKind::sampler, .value = given.value(), .bytes = sizeof(std::uint32_t)};
+            if (given.kind != ArgumentKind::sampler) refuse_mismatch(wanted, given);
+            bound = {.kind = ParameterKind::sampler, .value = given.value(), .bytes = sizeof(std::uint32_t)};
+            return;
         default:
-            return bind_value(given);
+            bound.value = needs_no_conversion(wanted.type, given) ? given.value() : convert(wanted, given);
+            bound.bytes = wanted.type.size;
     }
 }
 
-backend::Argument BoundArguments::bind_native(const ArgumentData& given) const {
+void BoundArguments::bind_native(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) const {
     const bool is_pointer = given.kind == ArgumentKind::buffer || given.kind == ArgumentKind::null;
-    if (is_pointer && parameter().type.size == sizeof(std::uint64_t)) return bind_buffer(given);
-    if (given.kind != ArgumentKind::value || given.type.size != parameter().type.size) refuse_mismatch(given);
-    return {.value = given.value(), .bytes = given.type.size};
+    if (is_pointer && wanted.type.size == sizeof(std::uint64_t)) return bind_buffer(wanted, given, bound);
+    if (given.kind != ArgumentKind::value || given.type.size != wanted.type.size) refuse_mismatch(wanted, given);
+    bound = {.value = given.value(), .bytes = given.type.size};
 }
 
-backend::Argument BoundArguments::bind_buffer(const ArgumentData& given) const {
-    const Parameter& wanted = parameter();
-    if (given.kind == ArgumentKind::null) return {.kind = ParameterKind::global_pointer};
-    if (given.kind != ArgumentKind::buffer || !may_point_to(wanted.type, given.type)) refuse_mismatch(given);
-    if (given.read_only && wanted.writable) {
-        refuse_argument("the buffer is const, but the kernel may write to it; declare the parameter const");
+inline void BoundArguments::bind_buffer(const Parameter& wanted, const ArgumentData& given,
+                                        backend::Argument& bound) const {
+    bound.kind = ParameterKind::global_pointer;
+    if (given.kind == ArgumentKind::null) return;
+    if (given.kind != ArgumentKind::buffer || !may_point_to(wanted.type, given.type)) refuse_mismatch(wanted, given);
+    const DeviceSpan& span = given.span;
+    if ((given.read_only && wanted.writable) || !is_usable(span, device_) || !is_aligned_for(wanted, span)) {
+        refuse_buffer(wanted, given);
     }
-    if (const std::string reason = why_unusable(given.span, device_); !reason.empty()) refuse_argument(reason);
-    const backend::Memory* const memory = given.span.memory ? given.span.memory->native() : nullptr;
-    if (memory != nullptr && ((memory->address + given.span.offset) & (wanted.type.alignment - 1)) != 0) {
-        refuse_argument(
-            fmt::format("it needs an alignment of {} bytes, but the slice has {}; slice at a multiple of it",
-                        wanted.type.alignment, alignment_of(given.span)));
-    }
-    return {.kind = ParameterKind::global_pointer, .memory = memory, .offset = given.span.offset};
+    bound.memory = span.memory ? span.memory->native() : nullptr;
+    bound.offset = span.offset;
 }
 
-backend::Argument BoundArguments::bind_local(const ArgumentData& given) {
-    const DataType& pointee = parameter().type;
-    if (given.kind != ArgumentKind::local || !may_point_to(pointee, given.type)) refuse_mismatch(given);
+void BoundArguments::bind_local(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) {
+    const DataType& pointee = wanted.type;
+    if (given.kind != ArgumentKind::local || !may_point_to(pointee, given.type)) refuse_mismatch(wanted, given);
     // At least 16, since kernels cast these pointers to vectors.
     const std::size_t offset =
         add_local_memory(given, std::max({pointee.alignment, given.type.alignment, std::size_t{16}}));
-    return {.kind = ParameterKind::local_pointer, .offset = offset, .bytes = local_bytes_ - offset};
+    bound = {.kind = ParameterKind::local_pointer, .offset = offset, .bytes = local_bytes_ - offset};
 }
 
 std::size_t BoundArguments::add_local_memory(const ArgumentData& given, std::size_t alignment) {
@@ -146,45 +162,53 @@ std::size_t BoundArguments::add_local_memory(const ArgumentData& given, std::siz
     return offset;
 }
 
-backend::Argument BoundArguments::bind_value(const ArgumentData& given) {
-    const DataType& wanted = parameter().type;
-    if (given.kind != ArgumentKind::value) refuse_mismatch(given);
-    const bool same_lanes = given.type.scalar == wanted.scalar && given.type.lanes == wanted.lanes;
-    if ((same_lanes || given.type.scalar == ScalarType::untyped) && given.type.size == wanted.size) {
-        return {.value = given.value(), .bytes = wanted.size};
+const void* BoundArguments::convert(const Parameter& wanted, const ArgumentData& given) {
+    if (given.kind != ArgumentKind::value || !is_scalar(given.type) || !is_scalar(wanted.type)) {
+        refuse_mismatch(wanted, given);
     }
-    if (!is_scalar(given.type) || !is_scalar(wanted)) refuse_mismatch(given);
-    std::uint64_t& converted = converted_[list_.size()];
-    if (!convert_scalar(given.type.scalar, given.value(), wanted.scalar, &converted)) {
-        refuse_argument(fmt::format("the {} {} would change as a {}; cast it, or change the parameter's type",
-                                    to_string(given.type), scalar_text(given.type.scalar, given.value()),
-                                    to_string(wanted)));
+    if (converted_.empty()) converted_.resize(function_.signature.parameters.size());
+    std::uint64_t& converted = converted_[index_of(wanted)];
+    if (!convert_scalar(given.type.scalar, given.value(), wanted.type.scalar, &converted)) {
+        refuse_argument(wanted, fmt::format("the {} {} would change as a {}; cast it, or change the parameter's type",
+                                            to_string(given.type), scalar_text(given.type.scalar, given.value()),
+                                            to_string(wanted.type)));
     }
-    return {.value = &converted, .bytes = wanted.size};
+    return &converted;
 }
 
-backend::Argument BoundArguments::bind_image(const ArgumentData& given) const {
-    const Parameter& wanted = parameter();
+void BoundArguments::bind_image(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) const {
     if (given.kind != ArgumentKind::image || image_of(given).description.shape != wanted.image_shape) {
-        refuse_mismatch(given);
+        refuse_mismatch(wanted, given);
     }
     const ImageState& image = image_of(given);
     if (image.device.get() != &device_) {
         refuse_argument(
-            fmt::format("the image belongs to {}, not to the queue's device", describe(image.device->info)));
+            wanted, fmt::format("the image belongs to {}, not to the queue's device", describe(image.device->info)));
     }
-    if (!image.native) refuse_argument("the image is empty");
-    if (wanted.writable && !image.writable) refuse_argument("the image was not made for kernels to write");
-    return {.kind = ParameterKind::image, .image = image.native.get()};
+    if (!image.native) refuse_argument(wanted, "the image is empty");
+    if (wanted.writable && !image.writable) refuse_argument(wanted, "the image was not made for kernels to write");
+    bound = {.kind = ParameterKind::image, .image = image.native.get()};
 }
 
-void BoundArguments::refuse_argument(std::string_view reason) const {
-    refuse("Queue::launch: kernel \"{}\", parameter {} ({}): {}", function_.signature.name, list_.size() + 1,
-           parameter().declaration, reason);
+void BoundArguments::refuse_argument(const Parameter& wanted, std::string_view reason) const {
+    refuse("Queue::launch: kernel \"{}\", parameter {} ({}): {}", function_.signature.name, index_of(wanted) + 1,
+           wanted.declaration, reason);
 }
 
-void BoundArguments::refuse_mismatch(const ArgumentData& given) const {
-    refuse_argument(fmt::format("got {}; pass {}", describe_argument(given), describe_parameter(parameter())));
+void BoundArguments::refuse_mismatch(const Parameter& wanted, const ArgumentData& given) const {
+    refuse_argument(wanted, fmt::format("got {}; pass {}", describe_argument(given), describe_parameter(wanted)));
+}
+
+void BoundArguments::refuse_buffer(const Parameter& wanted, const ArgumentData& given) const {
+    if (given.read_only && wanted.writable) {
+        refuse_argument(wanted, "the buffer is const, but the kernel may write to it; declare the parameter const");
+    }
+    if (!is_aligned_for(wanted, given.span) && is_usable(given.span, device_)) {
+        refuse_argument(wanted, fmt::format("it needs an alignment of {} bytes, but the slice has {}; slice at a "
+                                            "multiple of it",
+                                            wanted.type.alignment, alignment_of(given.span)));
+    }
+    refuse_argument(wanted, why_unusable(given.span, device_));
 }
 
 }  // namespace rondo::detail

@@ -25,24 +25,26 @@ public:
 private:
     static constexpr std::size_t usual_count = 16;
 
-    backend::Argument bind(const ArgumentData& given);
-    backend::Argument bind_native(const ArgumentData& given) const;
-    backend::Argument bind_buffer(const ArgumentData& given) const;
-    backend::Argument bind_local(const ArgumentData& given);
-    backend::Argument bind_value(const ArgumentData& given);
-    backend::Argument bind_image(const ArgumentData& given) const;
+    // These fill in `bound`, which starts as a value of no bytes.
+    void bind(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound);
+    void bind_native(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) const;
+    void bind_buffer(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) const;
+    void bind_local(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound);
+    void bind_image(const Parameter& wanted, const ArgumentData& given, backend::Argument& bound) const;
+    /// Gives the value as the parameter's type.
+    const void* convert(const Parameter& wanted, const ArgumentData& given);
     /// Gives its offset.
     std::size_t add_local_memory(const ArgumentData& given, std::size_t alignment);
 
-    /// The one being bound.
-    const Parameter& parameter() const { return function_.signature.parameters[list_.size()]; }
-    [[noreturn]] void refuse_argument(std::string_view reason) const;
-    [[noreturn]] void refuse_mismatch(const ArgumentData& given) const;
+    std::size_t index_of(const Parameter& wanted) const { return &wanted - function_.signature.parameters.data(); }
+    [[noreturn]] void refuse_argument(const Parameter& wanted, std::string_view reason) const;
+    [[noreturn]] void refuse_mismatch(const Parameter& wanted, const ArgumentData& given) const;
+    [[noreturn]] void refuse_buffer(const Parameter& wanted, const ArgumentData& given) const;
 
     const DeviceState& device_;
     const backend::Function& function_;
     boost::container::small_vector<backend::Argument, usual_count> list_;
-    boost::container::small_vector<std::uint64_t, usual_count> converted_;  ///< By parameter.
+    boost::container::small_vector<std::uint64_t, usual_count> converted_;  ///< By parameter, once one needs it.
     std::size_t local_bytes_ = 0;
 };
 

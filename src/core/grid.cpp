@@ -70,7 +70,7 @@ void check_group(const Range& range, const Size3& group, const backend::Function
             refuse("Queue::launch: kernel \"{}\": a group of {} is not within 1 to {}, the extents that {} allows",
                    kernel.name, size_text(group), size_text(device.max_group_extent), describe(device));
         }
-        if (range.size()[d] % group[d] != 0 && !range.size().empty()) {
+        if (group[d] != 1 && range.size()[d] % group[d] != 0 && !range.size().empty()) {
             refuse("Queue::launch: kernel \"{}\": a range of {} is not a multiple of its groups of {}; round it up",
                    kernel.name, size_text(size3(range.size())), size_text(group));
         }
@@ -94,6 +94,11 @@ Size3 choose_group(const Range& range, const backend::Function& function, const 
                               : padded_group(range.size(), most, device.max_group_extent);
 }
 
+[[noreturn]] void refuse_overflow(const Range& range, const Signature& kernel) {
+    refuse("Queue::launch: kernel \"{}\": a range of {} from {} overflows 64 bits", kernel.name,
+           size_text(size3(range.size())), fmt::join(range.offset(), ", "));
+}
+
 }  // namespace
 
 Grid::Grid(const Range& range, const backend::Function& function, const DeviceInfo& device, const Size3& max_groups)
@@ -101,35 +106,54 @@ Grid::Grid(const Range& range, const backend::Function& function, const DeviceIn
     const Extent& size = range.size();
     if (size.empty()) return;
     std::size_t items = 1;
-    std::size_t room = max_piece_count;
+    bool fits_one_launch = true;
+    groups_ = {1, 1, 1};
     for (std::size_t d = 0; d < 3; ++d) {
         if (range.offset()[d] > SIZE_MAX - size[d] || __builtin_mul_overflow(items, size[d], &items)) {
-            refuse("Queue::launch: kernel \"{}\": a range of {} from {} overflows 64 bits", function.signature.name,
-                   size_text(size3(size)), fmt::join(range.offset(), ", "));
+            refuse_overflow(range, function.signature);
         }
+        if (size[d] == 1 && group_size_[d] == 1) continue;
         groups_[d] = (size[d] - 1) / group_size_[d] + 1;
+        is_padded_ = is_padded_ || groups_[d] * group_size_[d] != size[d];
+        fits_one_launch = fits_one_launch && groups_[d] <= max_groups[d] && size[d] <= max_piece_count &&
+                          groups_[d] * group_size_[d] <= max_piece_count;
+    }
+    const bool sets_edges_apart =
+        is_padded_ && device.type == DeviceType::cpu && items >= least_items_to_set_edges_apart;
+    is_one_piece_ = fits_one_launch && groups_[0] * groups_[1] * groups_[2] <= max_piece_count && !sets_edges_apart;
+    if (!is_one_piece_) plan_pieces(max_groups, sets_edges_apart);
+}
+
+void Grid::plan_pieces(const Size3& max_groups, bool sets_edges_apart) {
+    std::size_t room = max_piece_count;
+    for (std::size_t d = 0; d < 3; ++d) {
         piece_groups_[d] = std::min({groups_[d], max_groups[d], max_piece_count / group_size_[d], room});
         room /= piece_groups_[d];
-    }
-    if (device.type == DeviceType::cpu && items >= least_items_to_set_edges_apart) {
-        for (std::size_t d = 0; d < 3; ++d) edge_[d] = size[d] / group_size_[d];
+        if (sets_edges_apart) edge_[d] = range_.size()[d] / group_size_[d];
     }
 }
 
-bool Grid::is_one_piece() const {
-    return piece_groups_ == groups_;
+backend::RangePiece Grid::whole() const {
+    const Extent& size = range_.size();
+    const auto narrow = [&](std::size_t d) { return static_cast<std::uint32_t>(size[d]); };
+    const auto wide = [](const auto& sizes) { return std::array<std::uint64_t, 3>{sizes[0], sizes[1], sizes[2]}; };
+    return {.first_item = wide(range_.offset()),
+            .is_padded = is_padded_ ? 1U : 0U,
+            .items = {narrow(0), narrow(1), narrow(2)},
+            .first_group = {},
+            .size = wide(size),
+            .groups = wide(groups_),
+            .offset = wide(range_.offset()),
+            .dimensions = size.dimensions()};
 }
 
 backend::RangePiece Grid::piece_at(const Size3& first_group) const {
-    backend::RangePiece piece{};
-    piece.dimensions = range_.size().dimensions();
+    backend::RangePiece piece = whole();
+    piece.is_padded = 0;
     for (std::size_t d = 0; d < 3; ++d) {
         const std::size_t first = first_group[d] * group_size_[d];
-        piece.first_item[d] = range_.offset()[d] + first;
+        piece.first_item[d] += first;
         piece.first_group[d] = first_group[d];
-        piece.size[d] = range_.size()[d];
-        piece.groups[d] = groups_[d];
-        piece.offset[d] = range_.offset()[d];
         piece.items[d] =
             static_cast<std::uint32_t>(std::min(step(d, first_group) * group_size_[d], range_.size()[d] - first));
         if (piece.items[d] % group_size_[d] != 0) piece.is_padded = 1;

@@ -42,7 +42,7 @@ bool detail::submit_kernel(detail::QueueState& queue, const Kernel& kernel, cons
     for (const Argument& argument : arguments) {
         const detail::ArgumentData& given = detail::Access::data(argument);
         if (given.kind == detail::ArgumentKind::image) submission.keep_once(given.object);
-        submission.keep(given.span);
+        if (given.kind == detail::ArgumentKind::buffer) submission.keep(given.span);
     }
     grid.for_each_piece([&](const backend::RangePiece& piece, const detail::Size3& groups) {
         submission.launch(state,

@@ -8,8 +8,8 @@
 namespace rondo {
 
 void detail::check_span(std::string_view action, const Queue& queue, const char* role, const DeviceSpan& span) {
-    const std::string reason = detail::why_unusable(span, *detail::Access::state(queue.device()), role);
-    if (!reason.empty()) detail::refuse("{}: {}", action, reason);
+    const DeviceState& device = Access::state(queue)->device_state();
+    if (!is_usable(span, device)) refuse("{}: {}", action, why_unusable(span, device, role));
 }
 
 library::Address detail::start_of(const DeviceSpan& span) {

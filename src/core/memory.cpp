@@ -89,19 +89,15 @@ std::shared_ptr<Memory> allocate_memory(const std::shared_ptr<DeviceState>& devi
 }
 
 std::string why_unusable(const DeviceSpan& span, const DeviceState& device, std::string_view role) {
-    if (!span.memory) return {};
     if (span.memory->device.get() != &device) {
         return fmt::format("{} belongs to {}, not to the queue's device, {}; move the data with copy_between", role,
                            describe(span.memory->device->info), describe(device.info));
     }
-    if (span.memory->host_maps != 0) {
-        return fmt::format("{} is mapped for the host; drop the view that map gave first", role);
-    }
-    return {};
+    return fmt::format("{} is mapped for the host; drop the view that map gave first", role);
 }
 
 void check_usable(const char* action, const DeviceSpan& span, const DeviceState& device) {
-    if (const std::string reason = why_unusable(span, device); !reason.empty()) refuse("{}: {}", action, reason);
+    if (!is_usable(span, device)) refuse("{}: {}", action, why_unusable(span, device));
 }
 
 DeviceSpan allocate(const Device& device, std::size_t count, std::size_t element_size) {

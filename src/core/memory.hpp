@@ -43,7 +43,11 @@ void obtain_device_memory(DeviceState& device, const char* action, std::size_t b
 std::shared_ptr<Memory> allocate_memory(const std::shared_ptr<DeviceState>& device, const char* action,
                                         std::size_t bytes);
 
-/// Why work on `device` cannot use `span`; empty if it can.
+inline bool is_usable(const DeviceSpan& span, const DeviceState& device) {
+    return !span.memory || (span.memory->device.get() == &device && span.memory->host_maps == 0);
+}
+
+/// Why work on `device` cannot use a `span` that is not usable.
 std::string why_unusable(const DeviceSpan& span, const DeviceState& device, std::string_view role = "the buffer");
 
 /// @throws InvalidArgument, naming `action`, if work on `device` cannot use `span`.

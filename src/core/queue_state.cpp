@@ -85,8 +85,11 @@ void QueueState::Submission::keep(const DeviceSpan& span) {
 
 bool QueueState::Submission::is_kept(const void* object) const {
     const auto& kept = queue_.open_.kept;
-    const auto recent = static_cast<std::ptrdiff_t>(std::min(kept.size(), keep_lookback));
-    return std::any_of(kept.rbegin(), kept.rbegin() + recent, [&](const auto& held) { return held.get() == object; });
+    const auto* const oldest = kept.data() + (kept.size() - std::min(kept.size(), keep_lookback));
+    for (const auto* held = kept.data() + kept.size(); held != oldest;) {
+        if ((--held)->get() == object) return true;
+    }
+    return false;
 }
 
 void QueueState::Submission::verify(Callback check) {

@@ -1,6 +1,7 @@
 #include "video/overlap.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/container/small_vector.hpp>
 #include <tuple>
 #include <utility>
@@ -40,11 +41,36 @@ bool share_a_sample(const PlaneRows& a, const PlaneRows& b) {
     return false;
 }
 
-/// Most planes are far apart, and that is quickly seen.
-template <class Bytes>
-bool planes_meet(const Frame<Bytes>& a, std::size_t i, const DeviceFrame& b, std::size_t j) {
-    return a.plane(i).bytes.overlaps(b.plane(j).bytes) && share_a_sample(rows_of(a, i), rows_of(b, j));
-}
+/// A plane's memory, from its first byte to its last.
+struct Bounds {
+    std::uint64_t begin;
+    std::uint64_t end;
+    std::uintptr_t space;
+
+    bool meets(const Bounds& other) const { return space == other.space && begin < other.end && other.begin < end; }
+};
+
+/// Most planes are far apart, and their bounds show that quickly.
+class PlaneBounds {
+public:
+    template <class Bytes>
+    explicit PlaneBounds(const Frame<Bytes>& frame) {
+        for (const Plane<Bytes>& plane : frame.planes()) {
+            const auto [space, offset] = library::address_of(plane.bytes);
+            Bounds& next = bounds_[count_++];
+            next.space = space;
+            next.begin = offset;
+            next.end = offset + plane.bytes.size();
+        }
+    }
+
+    std::size_t size() const { return count_; }
+    const Bounds& operator[](std::size_t plane) const { return bounds_[plane]; }
+
+private:
+    std::array<Bounds, max_planes> bounds_;
+    std::size_t count_ = 0;
+};
 
 /// A plane of a batch, from its first byte to its last.
 struct PlaneExtent {
@@ -79,9 +105,11 @@ bool comes_before(const BatchOverlap& a, const BatchOverlap& b) {
 }  // namespace
 
 bool overlap(const ConstDeviceFrame& a, const DeviceFrame& b) {
-    for (std::size_t i = 0; i < a.planes().size(); ++i) {
-        for (std::size_t j = 0; j < b.planes().size(); ++j) {
-            if (planes_meet(a, i, b, j)) return true;
+    const PlaneBounds of_a(a);
+    const PlaneBounds of_b(b);
+    for (std::size_t i = 0; i < of_a.size(); ++i) {
+        for (std::size_t j = 0; j < of_b.size(); ++j) {
+            if (of_a[i].meets(of_b[j]) && share_a_sample(rows_of(a, i), rows_of(b, j))) return true;
         }
     }
     return false;
@@ -123,9 +151,10 @@ std::optional<BatchOverlap> first_overlap(FrameList inputs, std::span<const Devi
 }
 
 void check_planes_apart(const char* action, const DeviceFrame& out) {
-    for (std::size_t i = 0; i < out.planes().size(); ++i) {
+    const PlaneBounds bounds(out);
+    for (std::size_t i = 0; i < bounds.size(); ++i) {
         for (std::size_t j = 0; j < i; ++j) {
-            if (planes_meet(out, i, out, j)) {
+            if (bounds[i].meets(bounds[j]) && share_a_sample(rows_of(out, i), rows_of(out, j))) {
                 detail::refuse("{}: planes {} and {} of the output overlap; give each its own memory", action, j, i);
             }
         }

@@ -26,6 +26,8 @@ struct DeviceSpan {
     std::size_t element_size = 1;
 
     std::size_t bytes() const { return size * element_size; }
+    /// The same, but it does not keep the memory alive, so its copies count no references.
+    DeviceSpan borrowed() const { return {{std::shared_ptr<Memory>(), memory.get()}, offset, size, element_size}; }
 };
 
 /// A run of elements in host memory.

@@ -122,7 +122,7 @@ std::vector<Argument> tables_with_insets(const Queue& queue, const PassPlan& pas
 
 void add_outputs(std::span<const TargetPlane> targets, const SlotWork* slot_work, PlaneUses& planes) {
     for (const TargetPlane& plane : targets) {
-        PlaneUse& use = planes.emplace_back(PlaneUse{detail::device_span(plane.bytes), plane.pitch});
+        PlaneUse& use = planes.emplace_back(PlaneUse{detail::device_span(plane.bytes).borrowed(), plane.pitch});
         if (slot_work == nullptr) continue;
         use.stride = slot_work->stride;
         use.bytes.offset += slot_work->slots.first * use.stride;
@@ -146,7 +146,7 @@ void launch_passes(const Queue& queue, Parameters parameters, std::span<const Fr
             PlaneUses planes;
             if (i == 0) {
                 for (const SourcePlane& plane : frame.sources)
-                    planes.push_back({detail::device_span(plane.bytes), plane.pitch});
+                    planes.push_back({detail::device_span(plane.bytes).borrowed(), plane.pitch});
             } else {
                 earlier.add_next(frame.plan->passes[i - 1].target, planes);
             }

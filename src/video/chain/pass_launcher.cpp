@@ -50,7 +50,7 @@ void PassLauncher::add(const PassPlan& pass, std::size_t frame, std::span<const 
         arguments.push_back(pass.job_arguments[i]);
         arguments.emplace_back(pitches_of(planes.first(sources)));
         arguments.emplace_back(pitches_of(planes.subspan(sources)));
-        for (const PlaneUse& plane : planes) arguments.emplace_back(detail::buffer_over<std::uint8_t>(plane.bytes));
+        for (const PlaneUse& plane : planes) arguments.emplace_back(detail::BorrowedBuffer<std::uint8_t>{plane.bytes});
         launch(arguments, pass.jobs[i].needs, 1);
     }
 }

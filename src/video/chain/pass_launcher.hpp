@@ -11,7 +11,8 @@
 
 namespace rondo::video::fusion {
 
-/// A plane that a pass reads or writes. That of a region's slot lies `stride` bytes after the slot before.
+/// A plane that a pass reads or writes; `bytes` may be borrowed. For regions, each slot's plane lies `stride` bytes
+/// after that of the slot before.
 struct PlaneUse {
     detail::DeviceSpan bytes;
     std::ptrdiff_t pitch = 0;

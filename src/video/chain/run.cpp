@@ -37,7 +37,9 @@ void check_output(fusion::Parameters parameters, const FrameFormat& input, const
         detail::refuse("Chain::run: it makes {} of {}, but the output is {}; allocate one of output_format",
                        to_string(plan.output), to_string(input), to_string(output.format()));
     }
-    for (const auto& plane : output.planes()) check_tables(parameters, plan, plane.bytes);
+    if (!parameters.empty() || !plan.borrowed.empty()) {
+        for (const auto& plane : output.planes()) check_tables(parameters, plan, plane.bytes);
+    }
     check_planes_apart("Chain::run", output);
 }
 
