@@ -65,7 +65,7 @@ backend::Stream& QueueState::Submission::expose_stream() {
     return exposed;
 }
 
-void QueueState::Submission::launch_with(const std::shared_ptr<KernelState>& kernel, backend::Launch launch,
+void QueueState::Submission::launch_with(const std::shared_ptr<KernelState>& kernel, backend::Launch& launch,
                                          const trace::Label* label) {
     if (Recorder* const recorder = queue_.recorder()) return recorder->add(*this, kernel, launch, label);
     launch.may_wait = queue_.is_in_replay_;

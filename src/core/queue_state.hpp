@@ -47,8 +47,7 @@ public:
         backend::Stream& expose_stream();
         /// Queues `launch`, or leaves it with a Replay. `describe` is called only while the timeline is on.
         template <class Describe>
-        void launch(const std::shared_ptr<KernelState>& kernel, const backend::Launch& launch,
-                    const Describe& describe) {
+        void launch(const std::shared_ptr<KernelState>& kernel, backend::Launch launch, const Describe& describe) {
             if (!queue_.track_) return launch_with(kernel, launch, nullptr);
             const trace::Label label = describe();
             launch_with(kernel, launch, &label);
@@ -77,7 +76,8 @@ public:
         friend QueueState;
         Submission(QueueState& queue, std::adopt_lock_t /*the_caller_has_the_lock*/) : queue_(queue) {}
 
-        void launch_with(const std::shared_ptr<KernelState>& kernel, backend::Launch launch, const trace::Label* label);
+        void launch_with(const std::shared_ptr<KernelState>& kernel, backend::Launch& launch,
+                         const trace::Label* label);
         bool is_kept(const void* object) const;
         void open_slice(trace::Label label);
         void close_slice(std::shared_ptr<const backend::Marker> end);
