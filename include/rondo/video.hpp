@@ -12,6 +12,7 @@
 #include "rondo/video/lens.hpp"
 #include "rondo/video/measures.hpp"
 #include "rondo/video/optical_flow.hpp"
+#include "rondo/video/peak.hpp"
 #include "rondo/video/scene.hpp"
 #include "rondo/video/scene_detector.hpp"
 #include "rondo/video/suppression.hpp"

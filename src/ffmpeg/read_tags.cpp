@@ -5,6 +5,7 @@
 #include "ffmpeg/colour_tags.hpp"
 #include "ffmpeg/display_matrix.hpp"
 #include "ffmpeg/versions.hpp"
+#include "rondo/video/peak.hpp"
 
 namespace rondo::ffmpeg {
 
@@ -12,22 +13,13 @@ namespace {
 
 using SideData = std::span<const std::uint8_t>;
 
-/// HDR is no darker than SDR's display. Less is a placeholder, or a number in the wrong unit.
-constexpr double least_peak_nits = 100;
-constexpr float default_peak_nits = 1000;
-
-std::optional<float> sensible_peak(double nits) {
-    if (nits >= least_peak_nits && nits <= video::max_peak_nits) return static_cast<float>(nits);
-    return std::nullopt;
+double peak_in(const std::optional<AVContentLightMetadata>& light) {
+    return light ? light->MaxCLL : 0;
 }
 
-std::optional<float> peak_in(const std::optional<AVContentLightMetadata>& light) {
-    return light ? sensible_peak(light->MaxCLL) : std::nullopt;
-}
-
-std::optional<float> peak_in(const std::optional<AVMasteringDisplayMetadata>& display) {
-    if (!display || display->has_luminance == 0 || !is_positive(display->max_luminance)) return std::nullopt;
-    return sensible_peak(av_q2d(display->max_luminance));
+double peak_in(const std::optional<AVMasteringDisplayMetadata>& display) {
+    if (!display || display->has_luminance == 0 || !is_positive(display->max_luminance)) return 0;
+    return av_q2d(display->max_luminance);
 }
 
 template <class T>
@@ -51,7 +43,7 @@ template <class T>
 void update_light(std::optional<T>& known, const AVFrame& frame, AVFrameSideDataType type, SideData in_container) {
     if (!known) known = value_in<T>(in_container);
     const std::optional<T> own = value_in<T>(own_side_data(frame, type, in_container));
-    if (own && (peak_in(own) || !peak_in(known))) known = own;
+    if (own && (video::is_sensible_peak(peak_in(own)) || !video::is_sensible_peak(peak_in(known)))) known = own;
 }
 
 /// Of the rows that the frame's `crop_top` leaves.
@@ -166,7 +158,7 @@ video::FrameFormat described_by(const Properties& tags, video::FrameFormat forma
 
 float peak_nits_of(const Properties& tags) {
     if (!is_hdr(tags.transfer)) return 0;
-    return peak_in(tags.content_light).value_or(peak_in(tags.mastering_display).value_or(default_peak_nits));
+    return video::peak_nits_from(peak_in(tags.content_light), peak_in(tags.mastering_display));
 }
 
 video::Fields fields_for(FieldOrder order) {
