@@ -1,4 +1,5 @@
-# `cpack` in the build folder makes the Debian packages `rondo` and, with the adapter, `rondo-ffmpeg`.
+# `cpack` in the build folder makes the Debian packages `rondo` and, where they are built, `rondo-ffmpeg` and
+# `rondo-gstreamer`.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Rondo project" CACHE STRING "The maintainer of the Debian packages")
 set(CPACK_STRIP_FILES ON)
@@ -29,5 +30,9 @@ list(JOIN packages ", " packages)
 set(CPACK_DEBIAN_FFMPEG_PACKAGE_NAME rondo-ffmpeg)
 set(CPACK_DEBIAN_FFMPEG_DESCRIPTION "The adapter for FFmpeg, its headers, and the rondo command's part on videos.")
 set(CPACK_DEBIAN_FFMPEG_PACKAGE_DEPENDS "rondo (= ${PROJECT_VERSION}), ${packages}, pkgconf | pkg-config")
+
+set(CPACK_DEBIAN_GSTREAMER_PACKAGE_NAME rondo-gstreamer)
+set(CPACK_DEBIAN_GSTREAMER_DESCRIPTION "The GStreamer element rondo.")
+set(CPACK_DEBIAN_GSTREAMER_PACKAGE_DEPENDS "rondo (= ${PROJECT_VERSION})")
 
 include(CPack)

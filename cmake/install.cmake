@@ -1,5 +1,5 @@
-# Two components: `core`, and `ffmpeg` for the adapter. Every file finds the others by a relative path, so that an
-# installation can be moved.
+# The components: `core`, `ffmpeg` for the adapter, and `gstreamer` for the plugin. Every file finds the others by a
+# relative path, so that an installation can be moved.
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rondo)
@@ -58,4 +58,14 @@ if(TARGET rondo_ffmpeg)
         install(TARGETS rondo_video_command)
     endif()
     install(FILES include/rondo/ffmpeg.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rondo)
+endif()
+
+if(TARGET rondo_gstreamer)
+    # The folder that GStreamer has below its own prefix, so that it finds the plugin there unasked.
+    pkg_get_variable(gstreamer_prefix gstreamer-1.0 prefix)
+    pkg_get_variable(plugin_folder gstreamer-1.0 pluginsdir)
+    cmake_path(RELATIVE_PATH plugin_folder BASE_DIRECTORY ${gstreamer_prefix})
+    file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_PREFIX}/${plugin_folder} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(rondo_gstreamer PROPERTIES INSTALL_RPATH "$ORIGIN/${library_folder}")
+    install(TARGETS rondo_gstreamer LIBRARY DESTINATION ${plugin_folder} COMPONENT gstreamer)
 endif()

@@ -3,12 +3,16 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
 # Each of these folders is one top-level suite of the same name, and one CTest entry. Its area.cmake, if there is one,
 # adds what it alone needs.
 set(RONDO_TEST_AREAS "" CACHE STRING "The folders of tests/ to build (default: all)")
-set(areas language backends core stream native kernels algorithm video regions temporal motion ffmpeg lz4 programs faults)
+set(areas language backends core stream native kernels algorithm video regions temporal motion ffmpeg lz4 programs faults
+    gstreamer)
 if(RONDO_TEST_AREAS)
     set(areas ${RONDO_TEST_AREAS})
 endif()
 if(NOT RONDO_HAS_FFMPEG)
     list(REMOVE_ITEM areas ffmpeg)
+endif()
+if(NOT RONDO_HAS_GSTREAMER)
+    list(REMOVE_ITEM areas gstreamer)
 endif()
 
 add_executable(rondo_tests)

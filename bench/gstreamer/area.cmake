@@ -1,0 +1,7 @@
+if(RONDO_HAS_GSTREAMER)
+    pkg_check_modules(RondoHarness REQUIRED QUIET IMPORTED_TARGET gstreamer-check-1.0)
+    target_link_libraries(rondo_bench PRIVATE rondo_gstreamer_objects PkgConfig::RondoHarness)
+    target_include_directories(rondo_bench PRIVATE ${PROJECT_SOURCE_DIR})
+else()
+    set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/convert_and_resize.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()

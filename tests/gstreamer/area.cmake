@@ -1,0 +1,3 @@
+pkg_check_modules(RondoHarness REQUIRED QUIET IMPORTED_TARGET gstreamer-check-1.0)
+target_link_libraries(rondo_tests PRIVATE rondo_gstreamer_objects PkgConfig::RondoHarness)
+add_dependencies(rondo_tests rondo_gstreamer)
