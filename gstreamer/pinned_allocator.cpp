@@ -21,7 +21,8 @@ public:
 
     PinnedBytes take(std::size_t bytes, std::size_t alignment) {
         const std::scoped_lock lock(mutex_);
-        if (!pool_ || pool_->frame_size() != bytes || alignment_ < alignment) {
+        const bool fits = pool_ && bytes <= pool_->frame_size() && bytes > pool_->frame_size() / 2;
+        if (!fits || alignment_ < alignment) {
             alignment_ = std::max(alignment_, alignment);
             pool_.emplace(device_, bytes, HostPoolOptions{.alignment = alignment_, .reserve = 0});
         }
@@ -40,23 +41,52 @@ struct PinnedAllocator {
     PinnedBlocks* blocks;
 };
 
+/// A kind of its own, and not wrapped memory, so that GStreamer's copies of it are pinned too. FFmpeg's decoders copy
+/// every frame in GStreamer 1.22.
+struct PinnedMemory : GstMemory {
+    PinnedBytes bytes;
+};
+
+const PinnedBytes& bytes_in(GstMemory* memory) {
+    return static_cast<PinnedMemory*>(memory)->bytes;
+}
+
 GstMemory* allocate_pinned(GstAllocator* allocator, gsize size, GstAllocationParams* params) try {
     const gsize whole = params->prefix + size + params->padding;
+    const gsize alignment_mask = params->align | gst_memory_alignment;
     PinnedBlocks& blocks = *reinterpret_cast<PinnedAllocator*>(allocator)->blocks;
-    auto* bytes = new PinnedBytes(blocks.take(std::max<gsize>(whole, 1), (params->align | gst_memory_alignment) + 1));
-    std::fill_n(bytes->data(), params->prefix, 0);
-    std::fill_n(bytes->data() + params->prefix + size, params->padding, 0);
-    return gst_memory_new_wrapped(params->flags, bytes->data(), whole, params->prefix, size, bytes,
-                                  [](gpointer held) { delete static_cast<PinnedBytes*>(held); });
+    auto* memory = new PinnedMemory{{}, blocks.take(std::max<gsize>(whole, 1), alignment_mask + 1)};
+    std::fill_n(memory->bytes.data(), params->prefix, 0);
+    std::fill_n(memory->bytes.data() + params->prefix + size, params->padding, 0);
+    gst_memory_init(memory, params->flags, allocator, nullptr, whole, alignment_mask, params->prefix, size);
+    return memory;
 } catch (const std::exception& error) {
     GST_ERROR_OBJECT(allocator, "%s", error.what());
     return nullptr;
 }
 
+GstMemory* share_pinned(GstMemory* memory, gssize offset, gssize size) {
+    GstMemory* parent = memory->parent != nullptr ? memory->parent : memory;
+    auto* part = new PinnedMemory{{}, bytes_in(memory)};
+    gst_memory_init(part, GST_MEMORY_FLAG_READONLY, memory->allocator, parent, memory->maxsize, memory->align,
+                    memory->offset + offset, size >= 0 ? size : memory->size - offset);
+    return part;
+}
+
+void init_allocator(GTypeInstance* instance, gpointer) {
+    auto* allocator = reinterpret_cast<GstAllocator*>(instance);
+    allocator->mem_type = GST_ALLOCATOR_SYSMEM;
+    allocator->mem_map = [](GstMemory* memory, gsize, GstMapFlags) -> gpointer { return bytes_in(memory).data(); };
+    allocator->mem_unmap = [](GstMemory*) {};
+    allocator->mem_share = share_pinned;
+}
+
 void init_allocator_class(gpointer type, gpointer) {
     static const auto finalize_base = G_OBJECT_CLASS(g_type_class_peek_parent(type))->finalize;
-    // Wrapped memory is freed by GStreamer's own allocator, so this one needs no `free`.
     GST_ALLOCATOR_CLASS(type)->alloc = allocate_pinned;
+    GST_ALLOCATOR_CLASS(type)->free = [](GstAllocator*, GstMemory* memory) {
+        delete static_cast<PinnedMemory*>(memory);
+    };
     G_OBJECT_CLASS(type)->finalize = [](GObject* object) {
         delete reinterpret_cast<PinnedAllocator*>(object)->blocks;
         finalize_base(object);
@@ -68,9 +98,8 @@ void init_allocator_class(gpointer type, gpointer) {
 Owned<GstAllocator> make_pinned_allocator(const Device& device) {
     static const GType type =
         g_type_register_static_simple(GST_TYPE_ALLOCATOR, "GstRondoPinnedAllocator", sizeof(GstAllocatorClass),
-                                      init_allocator_class, sizeof(PinnedAllocator), nullptr, GTypeFlags{});
+                                      init_allocator_class, sizeof(PinnedAllocator), init_allocator, GTypeFlags{});
     Owned<GstAllocator> allocator(GST_ALLOCATOR(gst_object_ref_sink(g_object_new(type, nullptr))));
-    allocator->mem_type = GST_ALLOCATOR_SYSMEM;
     reinterpret_cast<PinnedAllocator*>(allocator.get())->blocks = new PinnedBlocks(device);
     return allocator;
 }

@@ -5,8 +5,7 @@
 
 namespace rondo::gstreamer {
 
-/// Gives ordinary system memory that is pinned for `device`, from a HostPool of the size that was last asked for. The
-/// memory may outlive it.
+/// Gives system memory that is pinned for `device`, from a HostPool of about the size that was last asked for.
 Owned<GstAllocator> make_pinned_allocator(const Device& device);
 
 /// Makes `allocator`, and an unbounded video pool over it, the first choices of an allocation query. The alignment and

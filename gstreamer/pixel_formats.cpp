@@ -12,7 +12,6 @@ using video::PixelFormat;
 
 static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "Rondo's samples are in the host's byte order");
 
-/// A source that is free to choose takes the first.
 constexpr std::pair<PixelFormat, GstVideoFormat> same_pixels[] = {
     {PixelFormat::yuv420p, GST_VIDEO_FORMAT_I420},
     {PixelFormat::nv12, GST_VIDEO_FORMAT_NV12},

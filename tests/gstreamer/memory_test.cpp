@@ -15,10 +15,8 @@ std::vector<std::string> supported_formats() {
     parse_caps("ANY");  // starts GStreamer
     const Owned<GstCaps> caps = rondo::gstreamer::supported_caps();
     const GValue* list = gst_structure_get_value(gst_caps_get_structure(caps.get(), 0), "format");
-    std::vector<std::string> names;
-    for (guint i = 0; i < gst_value_list_get_size(list); ++i) {
-        names.emplace_back(g_value_get_string(gst_value_list_get_value(list, i)));
-    }
+    std::vector<std::string> names(gst_value_list_get_size(list));
+    for (guint i = 0; i < names.size(); ++i) names[i] = g_value_get_string(gst_value_list_get_value(list, i));
     return names;
 }
 
@@ -143,7 +141,8 @@ RONDO_DEVICE_TEST(the_offered_pool_is_pinned_and_nothing_more_is_allocated) {
             Owned<GstBuffer> buffer(gst_harness_create_buffer(rig.harness(), picture.size()));
             BOOST_TEST_REQUIRE((buffer->pool != nullptr));
             gst_buffer_fill(buffer.get(), 0, picture.data(), picture.size());
-            return rig.pass(std::move(buffer)).buffer;
+            // As a decoder does while it still holds the frame.
+            return rig.pass(Owned<GstBuffer>(gst_buffer_copy_deep(buffer.get()))).buffer;
         };
         pass(0);
         const rondo::Counters before = device.counters();
@@ -157,6 +156,8 @@ RONDO_DEVICE_TEST(the_offered_pool_is_pinned_and_nothing_more_is_allocated) {
         BOOST_TEST(after.device_allocations == before.device_allocations);
     }
     BOOST_TEST(samples_in(kept.get()) == picture, "a frame outlives the element");
+    kept.reset(gst_buffer_copy_region(kept.get(), GST_BUFFER_COPY_MEMORY, 100, 50));
+    BOOST_TEST(samples_in(kept.get()) == Samples(picture.begin() + 100, picture.begin() + 150));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <thread>
 
 #include "gstreamer/rig.hpp"
 #include "support/work_folder.hpp"
