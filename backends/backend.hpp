@@ -158,7 +158,8 @@ public:
 
     /// The host may use the result once the stream has run this far.
     virtual void* map(const Memory& shared, std::size_t bytes) = 0;
-    virtual void unmap(const Memory& shared, void* data) = 0;
+    /// Gives what other streams must wait for before they use the memory; null if nothing.
+    virtual std::unique_ptr<Marker> unmap(const Memory& shared, void* data) = 0;
 
     virtual void launch(const Launch& launch) = 0;
     /// Starts the launches that were allowed to wait.

@@ -46,6 +46,10 @@ std::atomic<CUresult> fatal_result = CUDA_SUCCESS;
 
 /// After one of these, the driver refuses all further work in this process.
 bool is_fatal(CUresult result) {
+    // By number, since not every header of CUDA 12 has them.
+    constexpr int contained = 226;
+    constexpr int tensor_memory_leak = 721;
+    if (const int number = result; number == contained || number == tensor_memory_leak) return true;
     switch (result) {
         case CUDA_ERROR_ILLEGAL_ADDRESS:
         case CUDA_ERROR_LAUNCH_TIMEOUT:
@@ -56,6 +60,8 @@ bool is_fatal(CUresult result) {
         case CUDA_ERROR_INVALID_ADDRESS_SPACE:
         case CUDA_ERROR_INVALID_PC:
         case CUDA_ERROR_LAUNCH_FAILED:
+        case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+        case CUDA_ERROR_EXTERNAL_DEVICE:
             return true;
         default:
             return false;
@@ -87,8 +93,8 @@ void fail(CUresult result, const char* action) {
     if (!is_fatal(result)) throw DeviceError(message);
     fatal_result = result;
     throw DeviceError(message +
-                      ". A kernel has faulted, and the device is lost until the process is restarted; "
-                      "compute-sanitizer can find the fault");
+                      ". The device is lost until the process is restarted; "
+                      "if a kernel has faulted, compute-sanitizer can find the fault");
 }
 
 }  // namespace rondo::backend::cuda

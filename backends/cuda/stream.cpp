@@ -97,7 +97,7 @@ public:
     void* map(const Memory& shared, std::size_t /*bytes*/) override {
         return reinterpret_cast<void*>(shared.address);  // NOLINT(performance-no-int-to-ptr)
     }
-    void unmap(const Memory& /*shared*/, void* /*data*/) override {}
+    std::unique_ptr<Marker> unmap(const Memory& /*shared*/, void* /*data*/) override { return nullptr; }
 
     void launch(const Launch& launch) override {
         const Current current(context_);

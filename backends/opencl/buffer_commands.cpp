@@ -7,8 +7,7 @@
 namespace rondo::backend::opencl {
 namespace {
 
-/// The most bytes that one fill, device copy or pitched transfer may span. NVIDIA's driver indexes them with signed
-/// 32-bit numbers: see Window.
+/// The most bytes that one fill, device copy or pitched transfer may span, for the sake of narrow indices.
 constexpr std::size_t max_span = std::size_t{1} << 30;
 /// A multiple of every device's alignment for sub-buffers.
 constexpr std::size_t window_alignment = std::size_t{1} << 16;
@@ -69,8 +68,9 @@ cl_int enqueue_box(From from, To to, Box box, Enqueue enqueue) {
 
 }  // namespace
 
-Window::Window(const Place& place, std::size_t bytes) : buffer(buffer_of(*place.memory)), offset(place.offset) {
-    if (offset + bytes <= max_span) return;
+Window::Window(const CommandQueue& queue, const Place& place, std::size_t bytes)
+    : buffer(buffer_of(*place.memory)), offset(place.offset) {
+    if (!queue.has_narrow_indices() || offset + bytes <= max_span) return;
     // A wrapped buffer may itself be a sub-buffer, and OpenCL cannot nest those, so start from the whole buffer.
     cl::Buffer whole(static_cast<cl_mem>(const_cast<void*>(place.memory->space)), true);
     const std::size_t address = place.memory->address + place.offset;
@@ -81,53 +81,53 @@ Window::Window(const Place& place, std::size_t bytes) : buffer(buffer_of(*place.
     check(status, "reach far into a buffer");
 }
 
-cl_int enqueue_write(const cl::CommandQueue& queue, HostPlace from, Place to, Box box, cl::Event& event) {
+cl_int enqueue_write(const CommandQueue& queue, HostPlace from, Place to, Box box, cl::Event& event) {
     return enqueue_box(from, to, box, [&](HostPlace host, Place device, Box part) {
         if (part.linear()) {
-            return queue.enqueueWriteBuffer(buffer_of(*device.memory), CL_FALSE, device.offset, part.row_bytes,
-                                            host.data, nullptr, &event);
+            return queue.native().enqueueWriteBuffer(buffer_of(*device.memory), CL_FALSE, device.offset, part.row_bytes,
+                                                     host.data, nullptr, &event);
         }
-        const Window window(device, span_of(device.pitch, part));
-        return queue.enqueueWriteBufferRect(window.buffer, CL_FALSE, Triple{window.offset}, zero_origin,
-                                            region_of(part), device.pitch.row, slice_pitch(device.pitch, part),
-                                            host.pitch.row, slice_pitch(host.pitch, part), host.data, nullptr, &event);
+        const Window window(queue, device, span_of(device.pitch, part));
+        return queue.native().enqueueWriteBufferRect(
+            window.buffer, CL_FALSE, Triple{window.offset}, zero_origin, region_of(part), device.pitch.row,
+            slice_pitch(device.pitch, part), host.pitch.row, slice_pitch(host.pitch, part), host.data, nullptr, &event);
     });
 }
 
-cl_int enqueue_read(const cl::CommandQueue& queue, Place from, HostPlace to, Box box, cl::Event& event) {
+cl_int enqueue_read(const CommandQueue& queue, Place from, HostPlace to, Box box, cl::Event& event) {
     return enqueue_box(from, to, box, [&](Place device, HostPlace host, Box part) {
         if (part.linear()) {
-            return queue.enqueueReadBuffer(buffer_of(*device.memory), CL_FALSE, device.offset, part.row_bytes,
-                                           host.data, nullptr, &event);
+            return queue.native().enqueueReadBuffer(buffer_of(*device.memory), CL_FALSE, device.offset, part.row_bytes,
+                                                    host.data, nullptr, &event);
         }
-        const Window window(device, span_of(device.pitch, part));
-        return queue.enqueueReadBufferRect(window.buffer, CL_FALSE, Triple{window.offset}, zero_origin, region_of(part),
-                                           device.pitch.row, slice_pitch(device.pitch, part), host.pitch.row,
-                                           slice_pitch(host.pitch, part), host.data, nullptr, &event);
+        const Window window(queue, device, span_of(device.pitch, part));
+        return queue.native().enqueueReadBufferRect(
+            window.buffer, CL_FALSE, Triple{window.offset}, zero_origin, region_of(part), device.pitch.row,
+            slice_pitch(device.pitch, part), host.pitch.row, slice_pitch(host.pitch, part), host.data, nullptr, &event);
     });
 }
 
-cl_int enqueue_copy(const cl::CommandQueue& queue, Place from, Place to, Box box) {
+cl_int enqueue_copy(const CommandQueue& queue, Place from, Place to, Box box) {
     return enqueue_box(from, to, box, [&](Place source, Place target, Box part) {
         if (part.linear()) {
             return enqueue_chunks(part.row_bytes, [&](std::size_t done, std::size_t bytes) {
-                return queue.enqueueCopyBuffer(buffer_of(*source.memory), buffer_of(*target.memory),
-                                               source.offset + done, target.offset + done, bytes);
+                return queue.native().enqueueCopyBuffer(buffer_of(*source.memory), buffer_of(*target.memory),
+                                                        source.offset + done, target.offset + done, bytes);
             });
         }
-        const Window read(source, span_of(source.pitch, part));
-        const Window written(target, span_of(target.pitch, part));
-        return queue.enqueueCopyBufferRect(read.buffer, written.buffer, Triple{read.offset}, Triple{written.offset},
-                                           region_of(part), source.pitch.row, slice_pitch(source.pitch, part),
-                                           target.pitch.row, slice_pitch(target.pitch, part));
+        const Window read(queue, source, span_of(source.pitch, part));
+        const Window written(queue, target, span_of(target.pitch, part));
+        return queue.native().enqueueCopyBufferRect(
+            read.buffer, written.buffer, Triple{read.offset}, Triple{written.offset}, region_of(part), source.pitch.row,
+            slice_pitch(source.pitch, part), target.pitch.row, slice_pitch(target.pitch, part));
     });
 }
 
-cl_int enqueue_fill(const cl::CommandQueue& queue, Place to, std::size_t bytes, std::span<const std::byte> pattern) {
+cl_int enqueue_fill(const CommandQueue& queue, Place to, std::size_t bytes, std::span<const std::byte> pattern) {
     return enqueue_chunks(bytes, [&](std::size_t done, std::size_t chunk) {
-        const Window window(advanced(to, done), chunk);
-        return clEnqueueFillBuffer(queue(), window.buffer(), pattern.data(), pattern.size(), window.offset, chunk, 0,
-                                   nullptr, nullptr);
+        const Window window(queue, advanced(to, done), chunk);
+        return clEnqueueFillBuffer(queue.handle(), window.buffer(), pattern.data(), pattern.size(), window.offset,
+                                   chunk, 0, nullptr, nullptr);
     });
 }
 

@@ -42,7 +42,7 @@ private:
 }  // namespace
 
 QueueSource::QueueSource(cl::Context context, cl::Device device, const DeviceInfo& info)
-    : context_(std::move(context)), device_(std::move(device)) {
+    : context_(std::move(context)), device_(std::move(device)), has_narrow_indices_(info.nvidia_architecture != 0) {
     // NVIDIA's driver gives a marker the time of the last real command, however long ago that was. There, `read_clock`
     // fills this small buffer to get a fresh time.
     if (info.nvidia_architecture == 0) return;

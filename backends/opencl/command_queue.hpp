@@ -16,10 +16,13 @@ public:
     cl::CommandQueue make(Priority priority, Timing timing) const;
     /// Queues a command whose end is the time at which `queue` gets there.
     cl_int read_clock(const cl::CommandQueue& queue, cl::Event& event) const;
+    /// NVIDIA's driver fills and copies rows with signed 32-bit indices, and beyond those writes to other memory.
+    bool has_narrow_indices() const { return has_narrow_indices_; }
 
 private:
     cl::Context context_;
     cl::Device device_;
+    bool has_narrow_indices_;
     cl::Buffer stamp_;  ///< Only where a marker has no time of its own.
 };
 
@@ -37,6 +40,8 @@ public:
     cl_command_queue handle() const { return (*current_)(); }
     /// The handle that the stream keeps for good.
     cl_command_queue lasting_handle();
+
+    bool has_narrow_indices() const { return source_->has_narrow_indices(); }
 
     void note_command() { last_mark_ = cl::Event(); }
     std::unique_ptr<Marker> mark(Timing timing);

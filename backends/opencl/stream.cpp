@@ -56,20 +56,20 @@ public:
 
     std::unique_ptr<Marker> upload(HostPlace from, Place to, Box box) override {
         cl::Event event;
-        start(enqueue_write(native(), from, to, box, event), "upload");
+        start(enqueue_write(*queue_, from, to, box, event), "upload");
         return queue_->marker_of(std::move(event));
     }
 
     std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) override {
         cl::Event event;
-        start(enqueue_read(native(), from, to, box, event), "download");
+        start(enqueue_read(*queue_, from, to, box, event), "download");
         return queue_->marker_of(std::move(event));
     }
 
-    void copy(Place from, Place to, Box box) override { start(enqueue_copy(native(), from, to, box), "copy"); }
+    void copy(Place from, Place to, Box box) override { start(enqueue_copy(*queue_, from, to, box), "copy"); }
 
     void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) override {
-        start(enqueue_fill(native(), to, bytes, pattern), "fill");
+        start(enqueue_fill(*queue_, to, bytes, pattern), "fill");
     }
 
     std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {
@@ -92,7 +92,7 @@ public:
 
     void copy_to_image(Place packed, const Image& to) override {
         const ImageCopy image(to);
-        const Window from(packed, image.bytes);
+        const Window from(*queue_, packed, image.bytes);
         start(image.explained(clEnqueueCopyBufferToImage(queue_->handle(), from.buffer(), image.memory, from.offset,
                                                          zero_origin.data(), image.region.data(), 0, nullptr, nullptr)),
               "copy to an image");
@@ -100,7 +100,7 @@ public:
 
     void copy_from_image(const Image& from, Place packed) override {
         const ImageCopy image(from);
-        const Window to(packed, image.bytes);
+        const Window to(*queue_, packed, image.bytes);
         start(
             image.explained(clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, to.buffer(), zero_origin.data(),
                                                        image.region.data(), to.offset, 0, nullptr, nullptr)),
@@ -115,8 +115,10 @@ public:
         return data;
     }
 
-    void unmap(const Memory& shared, void* data) override {
-        start(native().enqueueUnmapMemObject(buffer_of(shared), data), "unmap shared memory");
+    std::unique_ptr<Marker> unmap(const Memory& shared, void* data) override {
+        cl::Event event;
+        start(native().enqueueUnmapMemObject(buffer_of(shared), data, nullptr, &event), "unmap shared memory");
+        return queue_->marker_of(std::move(event));
     }
 
     void launch(const Launch& launch) override {

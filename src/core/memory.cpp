@@ -49,6 +49,19 @@ Memory::~Memory() {
     device->release_memory(std::move(native_), reserved_);
 }
 
+void Memory::note_unmap(std::shared_ptr<const backend::Marker> end) {
+    const std::lock_guard lock(unmap_mutex_);
+    unmap_ = std::move(end);
+    may_be_unmapping_ = unmap_ != nullptr;
+}
+
+std::shared_ptr<const backend::Marker> Memory::unfinished_unmap() {
+    const std::lock_guard lock(unmap_mutex_);
+    if (unmap_ && unmap_->reached()) unmap_.reset();
+    may_be_unmapping_ = unmap_ != nullptr;
+    return unmap_;
+}
+
 void free_what_is_unused(DeviceState& device) {
     for (const auto& queue : QueueState::all_of(device)) {
         queue->scratch().trim();

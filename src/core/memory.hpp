@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "core/device_state.hpp"
 
@@ -20,6 +21,11 @@ public:
 
     const backend::Memory* native() const { return native_.get(); }
 
+    void note_unmap(std::shared_ptr<const backend::Marker> end);
+    bool may_be_unmapping() const { return may_be_unmapping_.load(std::memory_order_relaxed); }
+    /// The end of the last unmap of a shared buffer; null once that has been reached.
+    std::shared_ptr<const backend::Marker> unfinished_unmap();
+
     const std::shared_ptr<DeviceState> device;
     /// The scopes in which the host has a shared buffer mapped.
     std::atomic<int> host_maps = 0;
@@ -28,6 +34,10 @@ private:
     std::unique_ptr<backend::Memory> native_;
     std::size_t reserved_;
     std::shared_ptr<const void> owner_;
+
+    std::atomic<bool> may_be_unmapping_ = false;
+    std::mutex unmap_mutex_;
+    std::shared_ptr<const backend::Marker> unmap_;
 };
 
 /// Waits for the work on `device`, and gives its dropped and idle scratch memory back to the driver.

@@ -79,8 +79,12 @@ void QueueState::Submission::keep(std::shared_ptr<const void> object) {
 }
 
 void QueueState::Submission::keep(const DeviceSpan& span) {
+    if (!span.memory) return;
+    if (span.memory->may_be_unmapping()) {
+        if (const auto unmap = span.memory->unfinished_unmap()) stream().wait(*unmap);
+    }
     // Through shared_from_this, so that it is not a scratch lease that is kept.
-    if (span.memory && !is_kept(span.memory.get())) keep(span.memory->shared_from_this());
+    if (!is_kept(span.memory.get())) keep(span.memory->shared_from_this());
 }
 
 bool QueueState::Submission::is_kept(const void* object) const {

@@ -54,6 +54,7 @@ public:
         }
         /// Holds `object` until the work of this submission has ended. Call it before queueing that work.
         void keep(std::shared_ptr<const void> object);
+        /// The same for memory. The work also follows an unmap of it, which may be waiting on another queue.
         void keep(const DeviceSpan& span);
         /// The same for one of Rondo's own objects, unless the batch is seen to hold it already.
         template <class T>

@@ -36,7 +36,8 @@ private:
     void unmap() const {
         QueueState::Submission submission(*queue_);
         submission.keep(span_);
-        submission.stream().unmap(*span_.memory->native(), data_);
+        if (auto end = submission.stream().unmap(*span_.memory->native(), data_))
+            span_.memory->note_unmap(process::own(std::move(end)));
     }
 
     std::shared_ptr<QueueState> queue_;

@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(process_without_drivers_is_told_why) {
 // Only CUDA reports a kernel's fault reliably.
 RONDO_DEVICE_TEST_IF(process_survives_a_kernel_fault, is_cuda_device) {
     const std::string printed = Probe(device).printed("rondo_probe fault");
-    BOOST_TEST(occurrences(printed, "A kernel has faulted") == 19U, printed);
+    BOOST_TEST(occurrences(printed, "The device is lost") == 19U, printed);
     BOOST_TEST(occurrences(printed, "CUDA_ERROR_ILLEGAL_ADDRESS") == 19U, printed);
     BOOST_TEST(occurrences(printed, "released 1\n") == 1U, printed);
     BOOST_TEST(occurrences(printed, "\n") == 20U, printed);

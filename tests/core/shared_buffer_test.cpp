@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "support/device_test.hpp"
+#include "support/gate.hpp"
 #include "support/refusal.hpp"
 
 namespace rondo::test {
@@ -8,6 +9,10 @@ namespace {
 
 std::string has_shared_buffers(const DeviceInfo& info) {
     return unless(info.has_shared_buffers, "the device has no shared memory");
+}
+
+std::string unmaps_in_a_queue(const DeviceInfo& info) {
+    return unless(info.has_shared_buffers && info.backend == Backend::opencl, "the device has nothing to unmap");
 }
 
 std::string has_memory_hints(const DeviceInfo& info) {
@@ -39,6 +44,23 @@ RONDO_DEVICE_TEST_IF(the_host_uses_shared_memory_inside_a_map, has_shared_buffer
     BOOST_TEST(device.counters().uploaded_bytes == before.uploaded_bytes);
     BOOST_TEST(SharedBuffer<int>(device, 0).map(queue).empty());
     BOOST_TEST(refused<OutOfMemory>([&] { SharedBuffer<char>(device, 1ULL << 50); }));
+}
+
+RONDO_DEVICE_TEST_IF(another_queue_follows_the_unmap, unmaps_in_a_queue) {
+    const SharedBuffer<int> values(device, 1000);
+    const Buffer<int> copy(device, values.size());
+    const Queue other(device);
+    HostView<int> mapped = values.map(queue);
+    std::iota(mapped.begin(), mapped.end(), 0);
+    Gate gate(queue);
+    mapped = {};
+    other.copy(values, copy);
+    const Event copied = other.mark();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    BOOST_TEST(!copied.ready());
+    gate.open();
+    copied.wait();
+    BOOST_TEST(to_host(copy).back() == 999);
 }
 
 RONDO_DEVICE_TEST_IF(hints_are_read_back, has_memory_hints) {

@@ -206,8 +206,9 @@ public:
     void* map(const backend::Memory& shared, std::size_t bytes) override {
         return for_call("Stream::map").map(real_of(shared), bytes);
     }
-    void unmap(const backend::Memory& shared, void* data) override {
-        for_call("Stream::unmap").unmap(real_of(shared), data);
+    Marker unmap(const backend::Memory& shared, void* data) override {
+        Marker end = for_call("Stream::unmap").unmap(real_of(shared), data);
+        return end ? counted(std::move(end), "Stream::mark") : nullptr;
     }
 
     void launch(const backend::Launch& launch) override { for_call("Stream::launch").launch(RealLaunch(launch).get()); }
