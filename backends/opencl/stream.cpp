@@ -149,7 +149,7 @@ public:
 
     void wait(const Marker& marker) override {
         cl_event event = handle_of(marker);
-        // It has nothing to start: the next command is flushed.
+        // A barrier needs no flush of its own: the command after it is flushed.
         check(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &event, nullptr), "wait for an event");
         queue_->note_command();
     }

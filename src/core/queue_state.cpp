@@ -14,7 +14,7 @@ namespace {
 /// How far back a submission looks for what it is about to keep. A loop of launches then keeps each buffer once.
 constexpr std::size_t keep_lookback = 32;
 
-/// A queue that nobody waits for must not grow for ever.
+/// Bounds what is kept for a queue that nobody waits for.
 constexpr std::size_t most_waiting_errors = 64;
 
 struct QueueList {
@@ -83,7 +83,8 @@ void QueueState::Submission::keep(const DeviceSpan& span) {
     if (span.memory->may_be_unmapping()) {
         if (const auto unmap = span.memory->unfinished_unmap()) stream().wait(*unmap);
     }
-    // Through shared_from_this, so that it is not a scratch lease that is kept.
+    // The span's own pointer may be borrowed, or be a scratch lease that should end with its buffer. Hold the memory
+    // itself.
     if (!is_kept(span.memory.get())) keep(span.memory->shared_from_this());
 }
 
@@ -250,7 +251,8 @@ void QueueState::catch_up() {
 void QueueState::close_unattended() {
     std::unique_lock submitting(submit_mutex_, std::try_to_lock);
     if (!submitting || open_.holds_nothing()) return;
-    // A body that is busy keeps its sequence whole. One that has stopped may be waiting for this very work.
+    // A marker would split a replay's sequence of launches, so a body that is still adding to it is left alone. One
+    // that has stopped adding may be waiting for this very work, which must then start.
     if (recorder() != nullptr && recorder()->holds_launches() && !recorder()->has_stalled()) return;
     const Progress progress = observe(
         [&] { return close_batch(process::own(Submission(*this, std::adopt_lock).stream().mark(Timing::off))) != 0; });

@@ -10,12 +10,12 @@
 namespace rondo::detail {
 namespace {
 
-/// Fewer kernels start no sooner as a graph.
+/// A graph of fewer kernels is no quicker than their launches.
 constexpr std::size_t shortest_graph = 3;
 /// A longer sequence is cut, which bounds the memory and starts the device.
 constexpr std::size_t longest_graph = 1024;
-/// A graph makes way only after this many sequences without it. Otherwise a program with more sequences than graphs
-/// would build one for each run.
+/// A kept graph is replaced only once this many sequences have not used it. Otherwise a program with more sequences
+/// than there are graphs would build a graph on every run.
 constexpr std::uint64_t graph_lifetime = 1024;
 
 trace::Label graph_label(std::span<const trace::Label> kernels, std::size_t rebound) {
@@ -100,7 +100,7 @@ void Recorder::launch_graph(QueueState::Submission& submission, Graph& graph) {
             graph.native->rebind(i, sent_.at(i));
             ++rebound;
         }
-    } catch (...) {  // it is now bound to neither list
+    } catch (...) {  // the graph is only partly rebound, and cannot be used again
         std::erase_if(graphs_, [&](const auto& kept) { return kept.get() == &graph; });
         throw;
     }

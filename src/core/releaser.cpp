@@ -9,7 +9,7 @@
 namespace rondo::detail {
 namespace {
 
-// A device that is never idle is stalled once for a large backlog, and seldom for a small one.
+// Freeing stalls a busy device. So on one that is never idle, a large backlog is freed soon, and a small one seldom.
 constexpr std::size_t large_backlog = std::size_t{256} << 20;
 constexpr std::chrono::seconds large_backlog_patience{2};
 constexpr std::chrono::seconds small_backlog_patience{30};
@@ -33,7 +33,7 @@ void Releaser::release(std::unique_ptr<backend::Object> object, std::size_t devi
             owned.reset();
             count_released();
         });
-    } catch (const std::exception&) {  // no thread to be had: the object went with the task
+    } catch (const std::exception&) {  // no thread could start; dropping the task has freed the object
         count_released();
     }
 }

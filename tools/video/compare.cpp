@@ -70,7 +70,7 @@ private:
             add(for_first_, a, upright);
             add(for_second_, b, upright);
         }
-        // A Writer makes an odd size even.
+        // A Writer rounds an odd size to an even one, and the height of interlaced 4:2:0 to a multiple of four.
         const video::Rectangle common{0, 0, std::min(a.width, b.width), std::min(a.height, b.height)};
         if (std::max(a.width, b.width) > common.width + 1 || std::max(a.height, b.height) > common.height + 2) {
             throw CorruptData(fmt::format("{} is {}x{}, but {} is {}x{}; resize one of them with `rondo video`",

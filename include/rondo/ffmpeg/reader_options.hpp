@@ -17,8 +17,8 @@ inline constexpr std::chrono::seconds default_timeout{10};
 struct ReaderOptions {
     /// Decodes with NVDEC what it can, and the rest in software. It needs the CUDA back end.
     bool on_device = false;
-    /// The decoder's threads; 0 leaves the number to FFmpeg. NVDEC takes at most two. Each after the first delays the
-    /// frames by one.
+    /// The decoder's threads, up to 1,024; 0 leaves the number to FFmpeg. NVDEC takes at most two. Each after the first
+    /// delays the frames by one.
     std::size_t threads = 0;
     /// The frames that the program and its queued work hold at a time; at least 2.
     std::size_t held_frames = default_held_frames;
@@ -33,7 +33,7 @@ struct ReaderOptions {
     std::chrono::duration<double> reconnect{0};
     /// Decodes on a thread of its own, and drops the oldest frames while more than `live_frames` wait to be read.
     bool live = false;
-    std::size_t live_frames = 2;
+    std::size_t live_frames = 2;  ///< Up to 1,024.
     /// As Reader::cancel, and also while the source is being opened.
     std::stop_token stop{};
 

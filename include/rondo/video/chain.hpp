@@ -45,7 +45,8 @@ concept TensorElement =
 ///
 /// A chain never changes: each stage gives a longer one. Copies are cheap, and any number of threads and queues may run
 /// one at once. Nothing is rounded or subsampled between stages. Each keeps the frame's description true: its light,
-/// fields, pixel aspect and orientation. A refused call throws InvalidArgument.
+/// fields, pixel aspect and orientation. A refused call throws InvalidArgument, or Unsupported for a matrix that cannot
+/// be converted.
 class RONDO_API Chain {
 public:
     /// No stages: it copies.

@@ -73,8 +73,8 @@ struct SlotWork {
     std::size_t stride;
 };
 
-/// For the pictures between two passes. Two leases are held at once, and on CUDA the largest allocation is all the
-/// memory.
+/// The most scratch memory for the pictures between two passes. It is capped at a quarter of the device's, since two
+/// such leases are held at once.
 std::size_t scratch_room(const Queue& queue) {
     const DeviceInfo& info = queue.device().info();
     return std::min(info.max_allocation, info.total_memory / 4);
@@ -129,7 +129,7 @@ void add_outputs(std::span<const TargetPlane> targets, const SlotWork* slot_work
     }
 }
 
-/// The frames have the same kernels.
+/// All of `frames` must use the same kernels.
 void launch_passes(const Queue& queue, Parameters parameters, std::span<const FrameWork> frames,
                    const SlotWork* slot_work) {
     const std::vector<PassPlan>& passes = frames.front().plan->passes;
@@ -192,7 +192,8 @@ bool share_launches(const PassPlan& a, const PassPlan& b) {
            std::ranges::equal(a.insets, b.insets, {}, colour_of, colour_of);
 }
 
-/// Calls `launch` with frames that share their launches, in rising order, until all that make something have had it.
+/// Parts the frames into groups that use the same kernels and fit the scratch memory, and calls `launch` for each. A
+/// group keeps the frames' order. Frames with an empty result are left out.
 template <class Launcher>
 void for_each_group(const Queue& queue, std::span<const BatchFrame> frames, const Launcher& launch) {
     FrameWorks list;

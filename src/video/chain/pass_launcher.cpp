@@ -91,7 +91,7 @@ void PassLauncher::add_entry(const Job& job, std::size_t frame, std::span<const 
     boost::container::static_vector<Place, 2 * max_planes> places;
     for (const PlaneUse& plane : planes) places.push_back(place_of(plane));
     if (count_ == 0) first_frame_ = frame;
-    // A region finds its entry by its frame, so those between have entries too, for no picture.
+    // A region finds its entry by its frame's number, so frames that this launch skips get placeholder entries.
     const std::size_t index = slots_ != nullptr ? frame - first_frame_ : count_;
     const std::size_t bytes = sizeof(std::int64_t) + places.size() * sizeof(Place) + job.bytes.size();
     const std::size_t room = most_entry_bytes - (slots_ != nullptr ? Slots::most * sizeof(Region) : 0);
@@ -110,7 +110,7 @@ void PassLauncher::add_entry(const Job& job, std::size_t frame, std::span<const 
               needs_.has_long_filters || job.needs.has_long_filters};
 }
 
-/// A slot holds the start of an allocation, and serves all of it.
+/// A kernel's slot points to the start of an allocation, so all planes in that allocation share one slot.
 PassLauncher::Place PassLauncher::place_of(const PlaneUse& plane) {
     const detail::DeviceSpan& span = plane.bytes;
     const auto is_same = [&](const Buffer<std::byte>& slot) { return detail::device_span(slot).memory == span.memory; };
