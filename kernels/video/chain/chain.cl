@@ -51,8 +51,8 @@ INLINE void compute(JOB_SPACE const Job* job, const Frames* frames, Run* run) {
 
 // A tile has both grids. Chroma comes first: it has the more to compute while the source arrives.
 INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
-    const int left = (int)get_group_id(0) * TILE_WIDTH;
-    const int top = (int)get_group_id(1) * TILE_HEIGHT;
+    const int left = TILE_COLUMN(frames) * TILE_WIDTH;
+    const int top = TILE_ROW(frames) * TILE_HEIGHT;
     if (BATCH && (left >= job->grids[0].width || top >= job->grids[0].height)) return;
     if (OUT_SHIFT_X > 0) make_grid(job, frames, 1, left >> OUT_SHIFT_X, top >> OUT_SHIFT_Y, memory);
     make_grid(job, frames, 0, left, top, memory);
@@ -62,7 +62,7 @@ INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local 
 
 INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int grid, int tile_row, local float* memory) {
     JOB_SPACE const Grid* const own = &job->grids[grid];
-    const int left = (int)get_group_id(0) * (TILE_WIDTH > 0 ? TILE_WIDTH : own->tile_width);
+    const int left = TILE_COLUMN(frames) * (TILE_WIDTH > 0 ? TILE_WIDTH : own->tile_width);
     const int top = tile_row * (TILE_HEIGHT > 0 ? TILE_HEIGHT : own->tile_height);
     // The work-items of these two see for themselves.
     if (METHOD == GATHER_METHOD || METHOD == SAMPLE_METHOD || (left < own->width && top < own->height))
@@ -70,7 +70,7 @@ INLINE void make_tile_of(JOB_SPACE const Job* job, const Frames* frames, int gri
 }
 
 INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local float* memory) {
-    const int tile_row = (int)get_group_id(1);
+    const int tile_row = TILE_ROW(frames);
     if (OUT_SHIFT_X == 0 || tile_row < job->grids[0].tile_rows) {
         make_tile_of(job, frames, 0, tile_row, memory);
     } else {
@@ -78,6 +78,20 @@ INLINE void make_own_tile(JOB_SPACE const Job* job, const Frames* frames, local 
     }
 }
 
+#endif
+
+#if MAKES_TILE_APART
+APART void make_tile_apart(JOB_SPACE const Job ONE(job), const Frames ONE(frames), local float* restrict memory) {
+    make_own_tile(job, frames, memory);
+}
+
+INLINE void run_tile(JOB_SPACE const Job* job, Frames* frames, local float* memory) {
+    frames->tile_column = (int)get_group_id(0);
+    frames->tile_row = (int)get_group_id(1);
+    make_tile_apart(job, frames, memory);
+}
+#else
+#define run_tile make_own_tile
 #endif
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void run_chain
@@ -161,9 +175,9 @@ KERNEL(global const Entry* restrict entries REGION_PARAMETERS EACH_SLOT(SLOT_PAR
     }
 #if COPIES_JOB
     barrier(CLK_LOCAL_MEM_FENCE);
-    make_own_tile((local const Job*)copy, &frames, (local float*)memory);
+    run_tile((local const Job*)copy, &frames, (local float*)memory);
 #else
-    make_own_tile(&entry->job, &frames, (local float*)memory);
+    run_tile(&entry->job, &frames, (local float*)memory);
 #endif
 }
 
@@ -184,7 +198,7 @@ KERNEL(Job job, ulong4 source_pitches, ulong4 target_pitches EACH_SOURCE(SOURCE_
     frames.picture = 0;
     EACH_SOURCE(TAKE_SOURCE)
     EACH_TARGET(TAKE_TARGET)
-    make_own_tile(&job, &frames, (local float*)memory);
+    run_tile(&job, &frames, (local float*)memory);
 }
 
 #endif

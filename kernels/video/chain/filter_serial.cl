@@ -240,6 +240,32 @@ INLINE void filter_layer(JOB_SPACE const Job* job, const Frames* frames, int gri
     }
 }
 
+INLINE void filter_layers(JOB_SPACE const Job* job, const Frames* frames, int grid, const Band* band, bool has_tables) {
+#define FILTER_LAYER(layer) \
+    if (IS_USED(grid, layer)) filter_layer(job, frames, grid, layer, band, has_tables);
+    EACH_LAYER(FILTER_LAYER)
+}
+
+#if IS_ALONE_ON_CPU
+APART void filter_apart(JOB_SPACE const Job ONE(job), const Frames ONE(frames), int grid, const Band ONE(band),
+                        bool has_tables) {
+    if (OUT_SHIFT_X == 0 || grid == 0) {
+        filter_layers(job, frames, 0, band, has_tables);
+    } else {
+        filter_layers(job, frames, 1, band, has_tables);
+    }
+}
+
+// It passes copies, so that the originals stay in registers for the steps on pixels.
+INLINE void filter_band(JOB_SPACE const Job* job, const Frames* frames, int grid, const Band* band, bool has_tables) {
+    const Frames own_frames = *frames;
+    const Band own_band = *band;
+    filter_apart(job, &own_frames, grid, &own_band, has_tables);
+}
+#else
+#define filter_band filter_layers
+#endif
+
 // `filtered` has the run at `index`, in each channel.
 INLINE void take_filtered(const Band* band, int grid, int layer, int index, Run* run) {
     float8 channels[MOST_CHANNELS];
@@ -281,9 +307,7 @@ INLINE void make_tile(JOB_SPACE const Job* job, const Frames* frames, int grid, 
     ROLLED for (band.top = top; band.top < bottom; band.top += BAND_ROWS(job, grid)) {
         const int height = min(BAND_ROWS(job, grid), bottom - band.top);
         if (shows_picture(job, grid, left, band.width, band.top, height)) {
-#define FILTER_LAYER(layer) \
-    if (IS_USED(grid, layer)) filter_layer(job, frames, grid, layer, &band, has_tables);
-            EACH_LAYER(FILTER_LAYER)
+            filter_band(job, frames, grid, &band, has_tables);
             has_tables = true;
         }
         finish_band(job, frames, grid, &band, height);

@@ -143,6 +143,36 @@ typedef struct {
 // The numbers of one step on pixels.
 #define NUMBERS JOB_SPACE const float*
 
+// A group's work-items lie in LINES lines of LANES.
+#define GROUP_SIZE (LANES * LINES)
+
+// PoCL compiles a kernel's body three times, once for each of its entry points, but a function that is kept APART only
+// once. Such a function may call no work-item function, or PoCL inlines it. Nor may it be static: the compiler would
+// put the kernel's local array in place of a parameter, and PoCL 3.1 crashes on such an array outside its kernel.
+#define APART __attribute__((noinline))
+// A pointer parameter to an object that exists and that nothing else changes, so that its reads may leave the loops.
+#define ONE(name) name[restrict static 1]
+
+#if defined(RONDO_CPU) && GROUP_SIZE == 1
+#define IS_ALONE_ON_CPU 1
+#else
+#define IS_ALONE_ON_CPU 0
+#endif
+// The filter method sets only its sums apart, since its steps on pixels would run slower.
+#define MAKES_TILE_APART (IS_ALONE_ON_CPU && METHOD != FILTER_METHOD)
+
+#if MAKES_TILE_APART
+#define ITEM 0
+#define TILE_COLUMN(frames) ((frames)->tile_column)
+#define TILE_ROW(frames) ((frames)->tile_row)
+#else
+#define ITEM ((int)get_local_id(0))
+#define TILE_COLUMN(frames) ((int)get_group_id(0))
+#define TILE_ROW(frames) ((int)get_group_id(1))
+#endif
+#define LANE ((int)((uint)ITEM % LANES))
+#define LINE ((int)((uint)ITEM / LANES))
+
 typedef struct {
     global const uchar* sources[MOST_CHANNELS];
     ulong source_pitches[MOST_CHANNELS];
@@ -150,6 +180,10 @@ typedef struct {
     ulong target_pitches[MOST_CHANNELS];
     Region region;
     uint picture;  // The index of the region, or else of the frame.
+#if MAKES_TILE_APART
+    int tile_column;
+    int tile_row;
+#endif
     // For the steps.
     global const float* tables[TABLE_COUNT + 1];
     Context context;
@@ -184,12 +218,6 @@ INLINE int bit_count(int bits) {
 #define CHANNEL_COUNT(grid, layer) bit_count(COMPONENTS(grid, layer))
 #define FIRST_COMPONENT(grid, layer) bit_count((COMPONENTS(grid, layer) - 1) & ~COMPONENTS(grid, layer) & 15)
 #define FILTER_OF(job, grid, layer) (&(job)->filters[BITS_BELOW(USED_LAYERS, 4 * (grid) + (layer))])
-
-// A group's work-items lie in LINES lines of LANES.
-#define GROUP_SIZE (LANES * LINES)
-#define ITEM ((int)get_local_id(0))
-#define LANE ((int)((uint)ITEM % LANES))
-#define LINE ((int)((uint)ITEM / LANES))
 
 // In place of a loop, within which other loops would not unroll: their counts would not yet be constants. The emitter
 // has an EACH_LAYER like it.
