@@ -13,11 +13,18 @@
 namespace rondo::backend::opencl {
 namespace {
 
+/// Asked for a program's binary, PoCL compiles every kernel once more, for groups of any size, and then does not run
+/// that code. It has a disk cache of its own, which finds a program by its source. So there the source is the binary.
+bool is_cached_as_source(const DeviceInfo& info) {
+    return info.driver.find("PoCL") != std::string::npos;
+}
+
 class ClModule final : public Module {
 public:
     ClModule(cl::Program program, const BuildTarget& target)
         : program_(std::move(program)),
           device_(target.device),
+          is_cached_as_source_(is_cached_as_source(target.info)),
           nvidia_group_size_(target.info.nvidia_architecture != 0 ? target.info.max_group_size : 0) {}
 
     std::unique_ptr<Function> function(const Signature& signature) const override {
@@ -42,6 +49,7 @@ public:
     }
 
     std::string binary() const override {
+        if (is_cached_as_source_) return property<CL_PROGRAM_SOURCE>(program_);
         const std::vector<cl::Device> devices = property<CL_PROGRAM_DEVICES>(program_);
         const auto ours = std::find(devices.begin(), devices.end(), device_) - devices.begin();
         const std::vector<unsigned char> bytes = property<CL_PROGRAM_BINARIES>(program_).at(ours);
@@ -51,6 +59,7 @@ public:
 private:
     cl::Program program_;
     cl::Device device_;
+    bool is_cached_as_source_;
     std::size_t nvidia_group_size_;  ///< Zero for any other maker.
 };
 
@@ -91,7 +100,9 @@ std::unique_ptr<Module> load_module(const BuildTarget& target, const std::string
                                     const language::Source& source) {
     const auto& [context, device, info] = target;
     cl_int status = CL_SUCCESS;
-    cl::Program program(context, {device}, {{binary.begin(), binary.end()}}, nullptr, &status);
+    cl::Program program = is_cached_as_source(info)
+                              ? cl::Program(context, binary, false, &status)
+                              : cl::Program(context, {device}, {{binary.begin(), binary.end()}}, nullptr, &status);
     if (status != CL_SUCCESS || build(program, device, source) != CL_SUCCESS) return nullptr;
     return std::make_unique<ClModule>(std::move(program), target);
 }
