@@ -154,6 +154,10 @@ Code compile_cuda(const CompileRequest& request, Target target) {
 
 std::string compile_opencl_c(const language::Source& source, Target target) {
     Translation translation = translate(source);
+    // With it, NVRTC does not read the declarations of textures, surfaces and the device run time for each source.
+    constexpr int version_known_to_have_minimal = 12060;
+    if (!translation.may_use_images && compiler().version >= version_known_to_have_minimal)
+        translation.options.emplace_back("--minimal");
     const std::string name = source.files.empty() ? "<source>" : source.files.front();
     return compile_cuda({std::move(translation.text), name, std::move(translation.options)}, target).binary;
 }

@@ -165,7 +165,7 @@ Translation translate(const language::Source& source) {
     const std::string code =
         fmt::format("static_assert(sizeof(range_piece) == {} && sizeof(image) == {});\n{}{}{}", sizeof(RangePiece),
                     sizeof(CudaImage), module.declarations(), statics, functions);
-    return {prelude_for(code) + code, compiler_options(source)};
+    return {prelude_for(code) + code, compiler_options(source), code.find("image_handle") != std::string::npos};
 }
 
 }  // namespace rondo::backend::cuda

@@ -12,6 +12,7 @@ namespace rondo::backend::cuda {
 struct Translation {
     std::string text;                  ///< CUDA C++ that includes nothing.
     std::vector<std::string> options;  ///< For NVRTC, apart from the architecture.
+    bool may_use_images = false;
 };
 
 /// The feature macros of OpenCL C on a CUDA device of `architecture` (90 for sm_90).
