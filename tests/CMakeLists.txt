@@ -14,6 +14,9 @@ endif()
 add_executable(rondo_tests)
 foreach(area support ${areas})
     file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
+    if(video IN_LIST RONDO_LEFT_OUT_LAYERS)
+        list(FILTER sources EXCLUDE REGEX "/support/frames\\.cpp$")
+    endif()
     target_sources(rondo_tests PRIVATE ${sources})
     if(sources AND NOT area STREQUAL "support")
         # scripts/count-tests reads the reports.
@@ -36,7 +39,10 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_compile_options(rondo_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
-add_dependencies(rondo_tests rondo_command)
+# The streaming tests, which are all that the quick ThreadSanitizer run has, start no program.
+if(NOT areas STREQUAL "stream")
+    add_dependencies(rondo_tests rondo_command)
+endif()
 add_subdirectory(piglit)
 add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
     -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}" -DWITH_FFMPEG=$<TARGET_EXISTS:rondo_ffmpeg>
