@@ -216,6 +216,14 @@ public:
 
     virtual language::FeatureMacros feature_macros() const = 0;
     virtual std::unique_ptr<Module> compile(const language::Source& source, const language::Outline& outline) = 0;
+    /// Whether several threads compile sooner than one. If so, the core may split a source into its kernels.
+    virtual bool compiles_side_by_side() const { return false; }
+    /// `compile` at a moment that the program has not chosen. What could disturb its work on the device is left for the
+    /// module's first `function`.
+    virtual std::unique_ptr<Module> compile_in_background(const language::Source& source,
+                                                          const language::Outline& outline) {
+        return compile(source, outline);
+    }
     /// Null if the driver does not take `binary`.
     virtual std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) = 0;
 };

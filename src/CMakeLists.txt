@@ -21,8 +21,8 @@ rondo_layer(language FOLDERS src/language PUBLIC library/text_outline SEES commo
 rondo_layer(backends FOLDERS backends EXCLUDE ${unbuilt} SEES common language)
 rondo_layer(core FOLDERS src/core src/native src/trace EXCLUDE ${unbuilt}
     PUBLIC argument buffer callback check copy_between cuda detail device element event half host_memory host_view image
-           kernel library/checks library/small_transfers library/tables opencl program queue range replay sampler
-           shared_buffer vec
+           kernel library/checks library/small_transfers library/tables opencl preparation program queue range replay
+           sampler shared_buffer vec
     SEES common language backends)
 rondo_layer(stream FOLDERS src/stream PUBLIC binding host_pool readback ring rondo SEES common language backends core)
 
@@ -62,6 +62,10 @@ target_sources(rondo_core_objects PRIVATE ${build_id})
 target_include_directories(rondo_core_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 set(layers language backends core stream library algorithm lz4 video)
+# Only for quick runs of some tests: see scripts/sanitize.
+if(RONDO_LEFT_OUT_LAYERS)
+    list(REMOVE_ITEM layers ${RONDO_LEFT_OUT_LAYERS})
+endif()
 list(TRANSFORM layers REPLACE ".+" "rondo_\\0_objects")
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 

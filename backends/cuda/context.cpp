@@ -101,6 +101,11 @@ std::unique_ptr<Module> CudaContext::compile(const language::Source& source, con
     return load_code({compile_opencl_c(source, target_)}, CudaModule::Origin::opencl_c);
 }
 
+std::unique_ptr<Module> CudaContext::compile_in_background(const language::Source& source,
+                                                           const language::Outline& /*outline*/) {
+    return std::make_unique<UnloadedModule>(handle_, compile_opencl_c(source, target_), local_memory_);
+}
+
 std::unique_ptr<Module> CudaContext::load(const std::string& binary, const language::Source& /*source*/) {
     try {
         return load_code({binary}, CudaModule::Origin::opencl_c);

@@ -30,6 +30,9 @@ public:
     std::unique_ptr<Stream> make_stream(Priority priority) override;
     language::FeatureMacros feature_macros() const override;
     std::unique_ptr<Module> compile(const language::Source& source, const language::Outline& outline) override;
+    bool compiles_side_by_side() const override { return true; }
+    std::unique_ptr<Module> compile_in_background(const language::Source& source,
+                                                  const language::Outline& outline) override;
     std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) override;
 
 private:

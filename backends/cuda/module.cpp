@@ -117,6 +117,15 @@ CudaModule::Variable CudaModule::variable(std::string_view name) const {
     return found;
 }
 
+UnloadedModule::UnloadedModule(CUcontext context, std::string binary, std::size_t device_local_memory)
+    : context_(context), binary_(std::move(binary)), device_local_memory_(device_local_memory) {}
+
+std::unique_ptr<Function> UnloadedModule::function(const Signature& signature) const {
+    const std::lock_guard lock(mutex_);
+    if (!loaded_) loaded_.emplace(context_, Code{binary_}, CudaModule::Origin::opencl_c, device_local_memory_);
+    return loaded_->function(signature);
+}
+
 std::string link_device_runtime(CUcontext context, const std::string& code, Target target,
                                 const std::filesystem::path& library) {
     const Current current(context);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -40,6 +42,22 @@ private:
     Origin origin_;
     std::size_t device_local_memory_;
     CUmodule handle_ = nullptr;
+};
+
+/// Compiled OpenCL C that goes to the driver only at the first `function`, since loading code may wait for the device.
+class UnloadedModule final : public Module {
+public:
+    UnloadedModule(CUcontext context, std::string binary, std::size_t device_local_memory);
+
+    std::unique_ptr<Function> function(const Signature& signature) const override;
+    std::string binary() const override { return binary_; }
+
+private:
+    CUcontext context_;
+    std::string binary_;
+    std::size_t device_local_memory_;
+    mutable std::mutex mutex_;
+    mutable std::optional<CudaModule> loaded_;
 };
 
 /// Links relocatable `code` with the device run time at `library`, into a CUBIN.

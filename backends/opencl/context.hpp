@@ -30,6 +30,8 @@ public:
     std::unique_ptr<Stream> make_stream(Priority priority) override;
     language::FeatureMacros feature_macros() const override { return macros_; }
     std::unique_ptr<Module> compile(const language::Source& source, const language::Outline& outline) override;
+    /// PoCL compiles under one lock, and nothing is known of other drivers.
+    bool compiles_side_by_side() const override { return info_.nvidia_architecture != 0; }
     std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) override;
 
 private:

@@ -19,6 +19,9 @@ struct BuildOptions {
     std::string flags;
     /// What errors call a source that was given as text.
     std::string name = "<source>";
+    /// Lets the kernels compile side by side on other threads, where the device's compiler can. The Program is then
+    /// made at once, and `Program::kernel` waits for one kernel and throws its CompileError.
+    bool in_background = false;
 };
 
 }  // namespace rondo

@@ -38,6 +38,7 @@ public:
 
     const Device& device() const { return device_; }
     /// @throws InvalidArgument, listing the kernels, if there is none of that name.
+    /// @throws CompileError only with BuildOptions::in_background.
     Kernel kernel(std::string_view name) const;
     /// Of every kernel, in source order. A native program lists none.
     const std::vector<Signature>& signatures() const;

@@ -16,6 +16,7 @@
 #include "rondo/host_view.hpp"
 #include "rondo/image.hpp"
 #include "rondo/kernel.hpp"
+#include "rondo/preparation.hpp"
 #include "rondo/program.hpp"
 #include "rondo/queue.hpp"
 #include "rondo/range.hpp"

@@ -3,6 +3,7 @@
 // Video frames, and operations on them.
 
 #include "rondo/rondo.hpp"
+#include "rondo/video/blank.hpp"
 #include "rondo/video/chain.hpp"
 #include "rondo/video/deinterlacer.hpp"
 #include "rondo/video/denoiser.hpp"

@@ -111,8 +111,10 @@ Program Recipe::compile(const Device& device) const {
 
     for (const Macro& macro : macros_) source += fmt::format("#define {} {}\n", macro.name, macro.text);
     try {
-        return library::build_file(device, fmt::format("algorithm/{}", file_), {constants_.data(), constants_.size()},
-                                   source, preamble.options());
+        const Program program = library::build_file(device, fmt::format("algorithm/{}", file_),
+                                                    {constants_.data(), constants_.size()}, source, preamble.options());
+        library::wait_for_kernels(program);  // so that an algorithm fails before it has queued anything
+        return program;
     } catch (const CompileError&) {
         preamble.blame(device);
         throw;

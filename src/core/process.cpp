@@ -9,6 +9,7 @@
 #include <new>
 
 #include "common/refuse.hpp"
+#include "core/background.hpp"
 #include "core/queue_state.hpp"
 #include "core/registry.hpp"
 
@@ -20,10 +21,12 @@ std::atomic<bool> is_forked = false;
 std::atomic<bool> is_exiting = false;
 std::atomic<bool> is_drained = false;
 
-/// Lets queued work end while the drivers are whole, and keeps Rondo's threads out of them from then on.
+/// Lets compilations and queued work end before the drivers shut down, and keeps Rondo's threads out of the drivers
+/// from then on.
 void drain_at_exit() {
     if (!is_started || is_forked) return;
     is_exiting = true;
+    background::wait();
     for (const auto& queue : QueueState::all()) queue->drain();
     is_drained = true;
     for (const auto& device : open_devices()) device->releaser.flush();

@@ -7,45 +7,23 @@
 #include "common/access.hpp"
 #include "common/refuse.hpp"
 #include "core/digest.hpp"
-#include "core/disk_cache.hpp"
+#include "core/module_builds.hpp"
 #include "core/program_state.hpp"
 
 namespace rondo {
 namespace detail {
 namespace {
 
-trace::Label build_label(const char* name, const language::Source& source, const language::Outline& outline) {
-    std::vector<std::string_view> kernels;
-    kernels.reserve(outline.kernels.size());
-    for (const Signature& signature : outline.kernels) kernels.push_back(signature.name);
-    return {"compilation",
-            name,
-            0,
-            {{"source", source.files.front()}, {"kernels", fmt::to_string(fmt::join(kernels, ", "))}}};
-}
-
-std::shared_ptr<ProgramState> load_or_compile(DeviceState& device, const language::Source& source,
-                                              const std::string& key) {
-    language::Outline outline = language::read_outline(source);
-    const std::optional<DiskCache> cache = DiskCache::from_environment();
-    std::unique_ptr<backend::Module> module;
-    if (const auto binary = cache ? cache->load(key) : std::nullopt) {
-        const trace::HostSlice slice([&] { return build_label("load from cache", source, outline); });
-        module = device.context().load(*binary, source);
-    }
-    if (!module) {
-        const trace::HostSlice slice([&] { return build_label("compile", source, outline); });
-        module = device.context().compile(source, outline);
-        device.count(&Counters::compilations);
-        if (cache && cache->prepare()) cache->store(key, module->binary());
-    }
-    return std::make_shared<ProgramState>(device, std::move(module), std::move(outline.kernels));
-}
-
-std::shared_ptr<ProgramState> build_program(DeviceState& device, const language::Source& source) {
-    const std::string key = build_key(source, device.info);
-    return device.programs.find_or_build(ProgramTable::Keys::of_sources, key,
-                                         [&] { return load_or_compile(device, source, key); });
+std::shared_ptr<ProgramState> build_program(DeviceState& device, language::Source source, const BuildOptions& options) {
+    const bool in_background = options.in_background && device.context().compiles_side_by_side();
+    // A build that has to report its errors at once cannot take a program that has only been started.
+    const std::string key = build_key(source, device.info) + (in_background ? " in background" : "");
+    return device.programs.find_or_build(ProgramTable::Keys::of_sources, key, [&] {
+        language::Outline outline = language::read_outline(source);
+        std::unique_ptr<backend::Module> module = in_background ? start_module(device, std::move(source), outline, key)
+                                                                : build_module(device, source, outline, key);
+        return std::make_shared<ProgramState>(device, std::move(module), std::move(outline.kernels));
+    });
 }
 
 language::FeatureMacros features_of(const Device& device) {
@@ -79,13 +57,12 @@ Signature ProgramState::signature_of(std::string_view name) const {
 
 KernelState& ProgramState::kernel(std::string_view name) {
     process::check_not_forked();
-    const std::lock_guard lock(mutex_);
-    auto found = kernels_.find(name);
-    if (found == kernels_.end()) {
-        found =
-            kernels_.emplace(name, KernelState{process::own(module_->function(signature_of(name))), is_native_}).first;
-    }
-    return found->second;
+    std::unique_lock lock(mutex_);
+    if (const auto found = kernels_.find(name); found != kernels_.end()) return found->second;
+    lock.unlock();  // this kernel may still be compiling, which must not hold the others up
+    KernelState made{process::own(module_->function(signature_of(name))), is_native_};
+    lock.lock();
+    return kernels_.try_emplace(std::string(name), std::move(made)).first->second;
 }
 
 }  // namespace detail
@@ -95,11 +72,12 @@ using detail::Access;
 Program::Program(const Device& device, std::string_view source, const BuildOptions& options)
     : device_(device),
       state_(detail::build_program(*Access::state(device),
-                                   language::preprocess(source, options, detail::features_of(device)))) {}
+                                   language::preprocess(source, options, detail::features_of(device)), options)) {}
 
 Program Program::from_file(const Device& device, const std::filesystem::path& path, const BuildOptions& options) {
-    return {device, detail::build_program(*Access::state(device),
-                                          language::preprocess_file(path, options, detail::features_of(device)))};
+    return {device,
+            detail::build_program(*Access::state(device),
+                                  language::preprocess_file(path, options, detail::features_of(device)), options)};
 }
 
 Program Program::cached(const Device& device, std::string_view key, const std::function<Program()>& build) {

@@ -17,7 +17,8 @@ struct KernelState {
     bool is_native = false;  ///< Not from OpenCL C: it takes no hidden arguments, and has only sizes for a signature.
 };
 
-/// A built module. The device's table holds it, so it does not hold the device: each handle does, and so does a queue.
+/// A module and its kernels. It must not own the device, whose table owns it. Whoever uses it keeps the device alive:
+/// a Program, a Kernel, or a queue with work in flight.
 class ProgramState {
 public:
     /// Of OpenCL C.

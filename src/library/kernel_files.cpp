@@ -23,6 +23,7 @@ Program build_file(const Device& device, std::string_view file, std::span<const 
     for (const Constant& constant : constants) source += fmt::format("#define {} {}\n", constant.name, constant.value);
     source += fmt::format("#include \"{}\"\n", file.substr(name_start));
 
+    options.in_background = true;
     // Oclgrind cannot run what its own optimiser makes of returned structs and of 16-byte unions.
     if (device.info().name.starts_with("Oclgrind")) options.flags += " -cl-opt-disable";
     constexpr std::string_view root = "kernels/";
@@ -36,6 +37,10 @@ Program build_file(const Device& device, std::string_view file, std::span<const 
         }
     }
     return {device, source, options};
+}
+
+void wait_for_kernels(const Program& program) {
+    for (const Signature& signature : program.signatures()) program.kernel(signature.name);
 }
 
 Program cached_file(const Device& device, std::string_view file, std::span<const Constant> constants) {

@@ -24,11 +24,15 @@ struct Constant {
 std::size_t usual_group_size(const DeviceInfo& info);
 
 /// Builds `preamble` followed by `file` ("video/chain/chain.cl"). It may include the other files of its folder by name,
-/// and the rest of its library's by their paths ("video/pixels.cl").
+/// and the rest of its library's by their paths ("video/pixels.cl"). The kernels compile in the background, so build
+/// all the programs of a call before asking for the first kernel.
 Program build_file(const Device& device, std::string_view file, std::span<const Constant> constants,
                    std::string_view preamble = {}, BuildOptions options = {});
 
-/// The same with no preamble, from the device's cache after the first time. It allocates nothing then.
+/// Waits until every kernel is compiled. @throws CompileError if one does not compile.
+void wait_for_kernels(const Program& program);
+
+/// `build_file` with no preamble. After the first time it comes from the device's cache, and allocates nothing.
 Program cached_file(const Device& device, std::string_view file, std::span<const Constant> constants = {});
 
 inline Program cached_file(const Device& device, std::string_view file, std::initializer_list<Constant> constants) {

@@ -3,8 +3,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <clocale>
+#include <cstdlib>
+#include <filesystem>
 #include <functional>
 #include <iostream>
 #include <locale>
@@ -27,6 +30,25 @@ void run_answer(const char* file = nullptr) {
     queue.launch(program.kernel("answer"), {1}, out);
     queue.read(out, result);
     std::cout << result[0] << ' ' << device.counters().compilations << '\n' << std::flush;
+}
+
+void prepared() {
+    const auto files_of_pocl = [] {
+        const std::filesystem::recursive_directory_iterator files(std::getenv("POCL_CACHE_DIR"));
+        return std::ranges::count_if(files, [](const auto& file) { return file.path().extension() == ".so"; });
+    };
+    rondo::Preparation ahead(rondo::Device::open());
+    ahead.add([](const rondo::Queue&) { run_answer(); });
+    ahead.wait();
+    const auto before = files_of_pocl();
+    run_answer();
+    std::cout << files_of_pocl() - before << " new\n";
+}
+
+void exit_while_preparing() {
+    rondo::Preparation ahead(rondo::Device::open());
+    ahead.add([](const rondo::Queue&) { run_answer(); });
+    std::exit(0);
 }
 
 void print_error(const std::function<void()>& call) {
@@ -171,6 +193,8 @@ void local_numbers() {
 
 int main(int /*argc*/, char** argv) {
     const std::map<std::string, std::function<void()>> probes{{"answer", [=] { run_answer(argv[2]); }},
+                                                              {"prepared", prepared},
+                                                              {"exit-while-preparing", exit_while_preparing},
                                                               {"fork-before", fork_before},
                                                               {"fork-after", fork_after},
                                                               {"list-and-open", list_and_open},

@@ -213,6 +213,24 @@ RONDO_DEVICE_TEST(the_steady_state_allocates_nothing) {
     BOOST_TEST(device.counters().compilations == steady.compilations);
 }
 
+RONDO_DEVICE_TEST(a_preparation_on_blank_frames_leaves_nothing_to_compile) {
+    const FrameFormat format{PixelFormat::nv12, 64, 32};
+    std::optional<FrameWindow> blank;
+    const DeviceFrame out = allocate_frame(device, format);
+    Preparation ahead(device);
+    ahead.add([&](const Queue& own) {
+        blank = blank_window(own, format, WindowShape::centred(2));
+        Denoiser().run(*blank, out);
+    });
+    ahead.wait();
+    BOOST_TEST((blank->index().earliest == -2 && blank->index().latest == 2));
+    BOOST_TEST(std::ranges::count(to_host(out.plane(0).bytes.slice(0, format.width)), 0) == 64);
+
+    const Counters prepared = device.counters();
+    denoised(queue, random_video(format, 4, 1), Denoiser());
+    BOOST_TEST(device.counters().compilations == prepared.compilations);
+}
+
 RONDO_DEVICE_TEST(a_dropped_ring_is_not_kept_alive) {
     const FrameFormat format{PixelFormat::nv12, 64, 32};
     const DeviceFrame out = allocate_frame(device, format);

@@ -12,7 +12,7 @@
 namespace rondo::test {
 
 /// Passes every call on, but says that no kernel can have groups of over `kernel_group_size`.
-class LimitedContext final : public backend::Context {
+class LimitedContext : public backend::Context {
 public:
     LimitedContext(const Device& real, std::size_t kernel_group_size) : real_(real), most_(kernel_group_size) {}
 

@@ -240,8 +240,9 @@ std::size_t slots_for(const Pass& pass, const Structure& structure, const StepCa
     return std::clamp(room / StepCalls::buffer_bytes, planes + others, most + others) - others;
 }
 
-Kernel kernel_for(const Device& device, const Pass& pass, const Structure& structure, const StepCalls& calls,
-                  std::size_t slots, Launch launch, Filters filters) {
+/// Its kernel may still be compiling.
+Program program_for(const Device& device, const Pass& pass, const Structure& structure, const StepCalls& calls,
+                    std::size_t slots, Launch launch, Filters filters) {
     Constants constants{{"BATCH", slots != 0},
                         {"REGIONS", takes_regions(launch)},
                         {"STEP_COUNT", pass.steps.size()},
@@ -272,14 +273,24 @@ Kernel kernel_for(const Device& device, const Pass& pass, const Structure& struc
     const auto build = [&] {
         BuildOptions options = operators.options();
         options.headers["stage_files.cl"] = calls.includes();
-        try {
-            return library::build_file(device, file, constants, preamble + list_macro("EACH_SLOT", slots), options);
-        } catch (const CompileError&) {
-            operators.blame(device);
-            throw;
-        }
+        return library::build_file(device, file, constants, preamble + list_macro("EACH_SLOT", slots), options);
     };
-    return Program::cached(device, key.text(), std::cref(build)).kernel("run_chain");
+    return Program::cached(device, key.text(), std::cref(build));
+}
+
+/// The usual kernel and the one for long filters, compiled side by side.
+std::pair<Kernel, Kernel> kernels_for(const Device& device, const Pass& pass, const Structure& structure,
+                                      const StepCalls& calls, std::size_t slots, Launch launch) try {
+    const auto program = [&](Filters filters) {
+        return program_for(device, pass, structure, calls, slots, launch, filters);
+    };
+    const Program general = program(Filters::any_length);
+    const Program usual = structure.filters_in_groups() ? program(Filters::short_ones) : general;
+    if (slots != 0) library::Tables::prepare(device);
+    return {usual.kernel("run_chain"), general.kernel("run_chain")};
+} catch (const CompileError&) {
+    algorithm::Preamble("Chain::map", {}, calls.operators()).blame(device);
+    throw;
 }
 
 }  // namespace
@@ -291,12 +302,7 @@ PassKernel emit_kernel(const Device& device, const Pass& pass, Tuning tuning, La
         const std::size_t slots = slots_for(pass, structure, calls, launch);
         // A batch's kernel needs more registers, which small groups share out better.
         if (slots != 0 && structure.filters_in_groups()) structure.lines = std::min<std::size_t>(structure.lines, 4);
-        if (slots != 0) library::Tables::prepare(device);
-        const auto kernel = [&](Filters filters) {
-            return kernel_for(device, pass, structure, calls, slots, launch, filters);
-        };
-        const Kernel general = kernel(Filters::any_length);
-        const Kernel usual = structure.filters_in_groups() ? kernel(Filters::short_ones) : general;
+        const auto [usual, general] = kernels_for(device, pass, structure, calls, slots, launch);
         if (structure.group_size(true) <= general.max_group_size() &&
             structure.group_size(false) <= usual.max_group_size())
             return {usual, general, std::move(structure), slots};
