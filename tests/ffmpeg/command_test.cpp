@@ -53,6 +53,19 @@ RONDO_DEVICE_TEST_IF(video_sits_between_two_ffmpeg_commands, has_ffmpeg) {
     check_in_step(shell, "out.mp4", 1);
 }
 
+/// Nothing comes through the pipe until there is a kernel in the cache.
+RONDO_DEVICE_TEST_IF(commands_compile_while_the_input_opens, has_ffmpeg) {
+    const Shell shell(device);
+    shell.make("in.mp4", flashes_and_beeps(1, 1));
+    const std::string late_input =
+        "rm -rf cache; export RONDO_CACHE_DIR=cache; "
+        "(timeout 200 sh -c 'until ls cache/*.rondo-kernel; do sleep 0.05; done' &> /dev/null && "
+        "ffmpeg -v error -i in.mp4 -f yuv4mpegpipe -) | ";
+    for (const char* command :
+         {"rondo video - out.mp4 --chain resize=16x0", "rondo scenes -", "rondo compare - in.mp4"})
+        BOOST_TEST(shell.from_json(late_input + command + " --json", "j['frames']") == "25\n");
+}
+
 RONDO_DEVICE_TEST_IF(video_writes_pictures_and_arrays, has_ffmpeg) {
     const Shell shell(device);
     shell.make("in.mp4", test_picture(3));

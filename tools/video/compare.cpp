@@ -3,6 +3,7 @@
 
 #include "files/video_program.hpp"
 #include "video/commands.hpp"
+#include "video/head_start.hpp"
 #include "video/json.hpp"
 
 namespace rondo::tool {
@@ -153,6 +154,12 @@ ExitStatus run_compare(const CompareRequest& request, const Reading& reading) {
     if (request.first == "-" && request.second == "-")
         throw InvalidArgument("only one of the two can be standard input");
     const Queue queue(Device::open());
+    HeadStart head_start(queue.device(), {request.first, request.second}, reading);
+    head_start.add([](const Queue& own, const video::FrameFormat& format) {
+        const video::DeviceFrame frame = blank_frame(own, format);
+        video::mean_squared_error(own, frame, frame);
+        video::ssim(own, frame, frame);
+    });
     Side first(queue, request.first, reading);
     Side second(queue, request.second, reading);
 

@@ -1,5 +1,6 @@
 #include "files/video_program.hpp"
 #include "video/commands.hpp"
+#include "video/head_start.hpp"
 #include "video/json.hpp"
 
 namespace rondo::tool {
@@ -21,7 +22,12 @@ Json json_of(const ffmpeg::SourceBoundary& boundary) {
 
 ExitStatus run_scenes(const ScenesRequest& request, const Reading& reading) {
     files::end_at_signals(ffmpeg::remove_unfinished_files);
-    const ffmpeg::Reader reader = open_input(Queue(Device::open()), request.input, reading);
+    const Device device = Device::open();
+    HeadStart head_start(device, {request.input}, reading);
+    head_start.add([](const Queue& queue, const video::FrameFormat& format) {
+        static_cast<void>(video::SceneDetector().push(blank_window(queue, format, video::WindowShape::last(1))));
+    });
+    const ffmpeg::Reader reader = open_input(Queue(device), request.input, reading);
     files::ProgressLine line;
     ffmpeg::PipelineOptions options{.from = reading.from, .to = reading.to};
     if (reading.shows_progress() && isatty(STDERR_FILENO) != 0) options.progress = line.drawer();

@@ -2,6 +2,7 @@
 
 #include "files/video_program.hpp"
 #include "video/commands.hpp"
+#include "video/head_start.hpp"
 #include "video/json.hpp"
 
 namespace rondo::tool {
@@ -68,6 +69,28 @@ bool is_standard_output(const std::string& output) {
            (output != "/dev/null" && std::filesystem::equivalent(output, "/dev/stdout", missing));
 }
 
+void prepare_work(HeadStart& head_start, const VideoRequest& request, const std::optional<video::Chain>& chain) {
+    if (request.deinterlacing) {
+        head_start.add([](const Queue& queue, video::FrameFormat format) {
+            format.fields = video::Fields::top_first;
+            video::Deinterlacer().run(blank_window(queue, format, video::deinterlace_window), video::Field::first,
+                                      blank_frame(queue, format));
+        });
+    }
+    if (request.denoising) {
+        head_start.add([options = *request.denoising](const Queue& queue, const video::FrameFormat& format) {
+            video::Denoiser(options).run(blank_window(queue, format, video::denoise_window),
+                                         blank_frame(queue, format));
+        });
+    }
+    if (chain) {
+        head_start.add([own = *chain](const Queue& queue, const video::FrameFormat& format) {
+            own.prepare(queue.device(), format.pixels);  // first, since a crop may not fit the blank frame
+            own.run(queue, blank_frame(queue, format), allocate_frame(queue.device(), own.output_format(format)));
+        });
+    }
+}
+
 Json json_of(const ffmpeg::Report& report, const Device& device) {
     return Json::object({{"output", report.path.string()},
                          {"complete", report.is_complete()},
@@ -98,6 +121,8 @@ ExitStatus run_video(const VideoRequest& request, Reading reading) {
     if (chain && !request.keeps_orientation) chain = video::Chain::parse("upright," + to_string(*chain));
 
     const Device device = Device::open();
+    HeadStart head_start(device, {request.input}, reading);
+    prepare_work(head_start, request, chain);
     reading.options.stop = interrupts.token();
     const ffmpeg::Reader reader = open_input(Queue(device), request.input, reading);
     ffmpeg::Writer writer = open_output(device, request);
