@@ -44,8 +44,9 @@ public:
 };
 
 enum class Timing : std::uint8_t {
-    repeated,     ///< As many runs as fill the minimum time.
-    new_process,  ///< The first run in a new process, after one in this process.
+    repeated,      ///< As many runs as fill the minimum time.
+    new_process,   ///< The first run in a new process, after one in this process.
+    empty_caches,  ///< The first run in a new process, for which Rondo's and the drivers' caches of kernels are empty.
 };
 
 /// Adds `area_and_case`/`who`. `prepare` is called once, if the benchmark is selected; what its Work holds is dropped

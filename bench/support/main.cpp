@@ -39,8 +39,13 @@ struct Place {
 };
 
 double seconds_in_new_process(Place place) {
-    const auto command =
-        fmt::format("/proc/{}/exe {} {} {}", getpid(), child_flag, place.case_index, place.entry_index);
+    auto command = fmt::format("/proc/{}/exe {} {} {}", getpid(), child_flag, place.case_index, place.entry_index);
+    if (place.entry().timing == Timing::empty_caches) {
+        // NVIDIA's cache serves its OpenCL and NVRTC too.
+        command = fmt::format(R"(d=$(mktemp -d) || exit; trap 'rm -r "$d"' EXIT; )"
+                              R"(RONDO_CACHE_DIR="$d/rondo" CUDA_CACHE_PATH="$d/nvidia" POCL_CACHE_DIR="$d/pocl" {})",
+                              command);
+    }
     std::FILE* child = popen(command.c_str(), "r");
     if (child == nullptr) throw std::runtime_error("cannot start a new process");
     std::array<char, 64> line{};
@@ -86,7 +91,7 @@ private:
         if (is_new) {
             try {
                 prepared.work = place.entry().prepare();
-                seconds_for(prepared.work);
+                if (place.entry().timing != Timing::empty_caches) seconds_for(prepared.work);
             } catch (...) {
                 prepared.error = std::current_exception();
             }
@@ -103,7 +108,7 @@ private:
 void register_round(Runner& runner, std::size_t case_index, int round) {
     for (std::size_t entry_index = 0; entry_index < cases()[case_index].entries.size(); ++entry_index) {
         const Place place{case_index, entry_index};
-        const bool new_process = place.entry().timing == Timing::new_process;
+        const bool new_process = place.entry().timing != Timing::repeated;
         if (new_process && round >= most_new_processes) continue;
         auto* added = benchmark::RegisterBenchmark(
             place.entry().name.c_str(), [&runner, place](benchmark::State& state) { runner.run(state, place); });
