@@ -84,7 +84,8 @@ DenoisePasses::DenoisePasses(const Queue& queue, const FrameFormat& format, RowC
       estimates_noise_(!sigma),
       guide_(pixel_info(format.pixels).model == ColourModel::rgb ? 1 : 0),
       program_(library::cached_file(queue.device(), "video/motion/denoise.cl")),
-      search_(queue, MotionSearch::max_targets, PatchTaps::six),
+      search_(queue, MotionSearch::max_targets,
+              library::cached_file(queue.device(), "video/motion/search.cl", {{"HAS_LONG_TAPS", 1}})),
       probes_(queue.device(), noise_estimates * noise_probes),
       sigmas_(queue.device(), noise_estimates) {
     const Device& device = queue.device();

@@ -1,9 +1,9 @@
 #include "video/motion/motion_search.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/rounding.hpp"
-#include "library/kernel_files.hpp"
 #include "video/temporal/frame_arguments.hpp"
 
 namespace rondo::video {
@@ -33,11 +33,8 @@ NodeGrid grid_over(const FloatPlane& plane, int stride_bits, std::size_t start) 
 
 }  // namespace
 
-MotionSearch::MotionSearch(const Queue& queue, std::size_t targets, PatchTaps taps)
-    : queue_(queue),
-      targets_(targets),
-      program_(
-          library::cached_file(queue.device(), "video/motion/flow.cl", {{"HAS_LONG_TAPS", taps == PatchTaps::six}})) {}
+MotionSearch::MotionSearch(const Queue& queue, std::size_t targets, Program program)
+    : queue_(queue), targets_(targets), program_(std::move(program)) {}
 
 void MotionSearch::prepare(std::size_t width, std::size_t height, const SearchPlan& plan) {
     levels_.assign(1, FloatPlane(width, height));

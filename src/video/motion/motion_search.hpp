@@ -1,6 +1,6 @@
 #pragma once
 
-// The host's side of kernels/video/motion/flow.cl: the search for motion that OpticalFlow and Denoiser share.
+// The host's side of kernels/video/motion/search.cl: the search for motion that OpticalFlow and Denoiser share.
 
 #include <span>
 #include <vector>
@@ -57,15 +57,13 @@ struct SearchPlan {
     SearchWeights weights;
 };
 
-/// Along each axis, for a patch that lies between samples. Six cost more, and give vectors to a hundredth of a pixel.
-enum class PatchTaps : std::uint8_t { two, six };
-
 /// Searches from one picture to a few others at once.
 class MotionSearch {
 public:
     static constexpr std::size_t max_targets = 3;
 
-    MotionSearch(const Queue& queue, std::size_t targets, PatchTaps taps = PatchTaps::two);
+    /// `program` has the kernels of kernels/video/motion/search.cl.
+    MotionSearch(const Queue& queue, std::size_t targets, Program program);
 
     /// Comes before all else. Memory only grows. A picture that is too small for the plan's finest level is searched at
     /// the coarsest that it has.

@@ -6,6 +6,7 @@
 
 #include "common/refuse.hpp"
 #include "common/rounding.hpp"
+#include "library/kernel_files.hpp"
 #include "rondo/library/checks.hpp"
 #include "video/format_checks.hpp"
 #include "video/motion/motion_search.hpp"
@@ -135,7 +136,7 @@ private:
     void prepare(const Queue& queue, const FrameFormat& format, std::size_t slots) {
         if (!search_ || search_->queue() != queue) {
             slots_.clear();
-            search_.emplace(queue, 1);
+            search_.emplace(queue, 1, library::cached_file(queue.device(), "video/motion/flow.cl"));
         }
         if (const Extent size(format.width, format.height); std::exchange(size_, size) != size) {
             // Their memory may be replaced.
