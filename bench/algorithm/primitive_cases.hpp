@@ -72,6 +72,11 @@ void for_each_primitive_case(AddCase add_case) {
         add_sizes(name + "-u64", std::uint64_t{}, primitive, {20, 28});
     };
     add_types("sum", Primitive::sum);
+    add_sizes("sum-f32", float{}, Primitive::sum, {24});
+    // Counts that end in a short tile.
+    add_case("algorithm/sum-u32-3e6", std::uint32_t{}, Primitive::sum, 3'000'000);
+    add_case("algorithm/sum-u32-5e7", std::uint32_t{}, Primitive::sum, 50'000'000);
+    add_case("algorithm/sum-f32-5e7", float{}, Primitive::sum, 50'000'000);
     add_types("scan", Primitive::scan);
     add_types("select", Primitive::select);
     add_sizes("reduce-u32", std::uint32_t{}, Primitive::reduce, {20, 24, 28});

@@ -21,6 +21,15 @@ static inline void post_word(global uint* word, uint value) {
 #endif
 }
 
+// Other groups see this work-item's earlier accesses to global memory before its later ones.
+static inline void fence_between_groups(void) {
+#if RONDO_NVIDIA >= 70
+    __asm__ volatile("fence.acq_rel.gpu;" : : : "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 // The number of this group's tile. A group may wait for tiles with lower numbers, since their groups have started.
 // NVIDIA starts groups in order; elsewhere they draw tickets from `counter`, which starts at zero.
 static inline uint claim_tile(global uint* counter, local uint* shared_ticket) {

@@ -90,14 +90,31 @@ static inline Total whole_step(Source source, ulong start, bool aligned, local T
     return total;
 }
 
-// A member with no element of [start, end) gets an unspecified total.
+// The loads of a short step that are issued together. One at a time, each would wait for the memory by itself.
+// Large totals come in smaller batches, since more registers would let fewer groups run at once.
+#define MOST_BATCHED (sizeof(Total) <= 8 ? 8 : sizeof(Total) <= 16 ? 4 : 1)
+#define BATCH (ITEMS < MOST_BATCHED ? ITEMS : MOST_BATCHED)
+
+// A step over fewer than TEAM * ITEMS elements. A member that has none of them gets an unspecified total.
 static inline Total short_step(Source source, ulong start, ulong end, local Total* scratch) {
     const uint member = rondo_local_id() % TEAM;
     const uint size = (uint)(end - start);
-    Total total = across_team(element(source, start + min(member, size - 1)), size, scratch, source.context);
-    for (uint done = TEAM; done + (COMMUTATIVE ? member : 0) < size; done += TEAM) {
-        const Total own = element(source, start + min(done + member, size - 1));
-        total = combine_totals(total, across_team(own, size - done, scratch, source.context), source.context);
+    Total total;
+#pragma unroll 1
+    for (uint batch = 0; batch < size; batch += BATCH * TEAM) {
+        Total items[BATCH];
+        UNROLLED for (uint i = 0; i < BATCH; ++i) {
+            items[i] = element(source, start + min(batch + i * TEAM + member, size - 1));
+        }
+        UNROLLED for (uint i = 0; i < BATCH; ++i) {
+            const uint done = batch + i * TEAM;
+            if (done == 0) {
+                total = across_team(items[i], size, scratch, source.context);
+            } else if (done + (COMMUTATIVE ? member : 0) < size) {
+                const Total row = across_team(items[i], size - done, scratch, source.context);
+                total = combine_totals(total, row, source.context);
+            }
+        }
     }
     return total;
 }
@@ -191,6 +208,33 @@ static inline void finish(global Total* result, Total init, Total total, Context
     if (rondo_local_id() == 0) *result = HAS_INIT ? combine_totals(init, total, context) : total;
 }
 
+#if SINGLE_PASS && COMMUTATIVE
+// The totals that a work-item reads together. Several large ones would take too many registers.
+#define PEEKS (sizeof(Total) <= 8 ? 4 : 1)
+
+// Waits for this work-item's part of the first `groups` totals on the board, and combines them. It is unspecified for a
+// work-item that has none. Reading all side by side takes less time than the levels of a look-back.
+static inline Total await_own_totals(Board board, uint groups, Context context) {
+    Total total;
+    for (uint first = rondo_local_id(); first < groups; first += PEEKS * GROUP_SIZE) {
+        CutTotal found[PEEKS];
+        bool posted;
+        do {
+            posted = true;
+            UNROLLED for (uint i = 0; i < PEEKS; ++i) {
+                if (first + i * GROUP_SIZE < groups) posted &= peek_total(board, first + i * GROUP_SIZE, &found[i]);
+            }
+        } while (!posted);
+        UNROLLED for (uint i = 0; i < PEEKS; ++i) {
+            const uint group = first + i * GROUP_SIZE;
+            if (group >= groups) break;
+            total = group < GROUP_SIZE ? found[i].whole : combine_totals(total, found[i].whole, context);
+        }
+    }
+    return total;
+}
+#endif
+
 // Without TWO_INPUTS, `second` is `first` again. In several passes, more than one group leave their work in `totals`.
 TILE_KERNEL void reduce_tiles(global const Input* first, global const Second* second, ulong count, uint tiles_each,
                               Total init, global Total* result, global Total* totals, ulong stamp OP_PARAMETERS) {
@@ -202,7 +246,7 @@ TILE_KERNEL void reduce_tiles(global const Input* first, global const Second* se
         return;
     }
 #if SINGLE_PASS
-    local Total parts[BOARD_LEVELS];
+    local Total parts[BOARD_LEVELS];  // for a look-back
     local uint ticket;
     const Board board = {(global uint*)totals, stamp};
     const uint group = claim_tile(board.words, &ticket);
@@ -210,7 +254,15 @@ TILE_KERNEL void reduce_tiles(global const Input* first, global const Second* se
     announce(board, group, total);
 
     const bool is_last = group + 1 == get_num_groups(0);
+#if COMMUTATIVE
+    if (!is_last) return;
+    const Total own = await_own_totals(board, group, context);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // `scratch` is used again, and `result` may lie on the input
+    const uint readers = clamp(group, 1u, (uint)GROUP_SIZE);
+    const Total before = total_work_group_reduce_first(group > 0 ? own : total, readers, scratch, context);
+#else
     const Total before = look_back(board, is_last || group % 32 == 31 ? group : 0, total, parts, context);
+#endif
     if (is_last) finish(result, init, group > 0 ? combine_totals(before, total, context) : total, context);
 #else
     const Total total = group_total(source, count, (uint)get_group_id(0), tiles_each, scratch);

@@ -24,7 +24,7 @@ std::uint64_t next_stamp() {
     return stamp.fetch_add(1, std::memory_order_relaxed);
 }
 
-/// As kernels/algorithm/look_back.cl decides it. A stamped record holds 8 bytes of a total, and tells by itself which
+/// As kernels/algorithm/board.cl decides it. A stamped record holds 8 bytes of a total, and tells by itself which
 /// launch wrote it. The others hold 2, and need a cleared board.
 bool has_stamped_records(const DeviceInfo& info) {
     return info.ptx_architecture >= 70;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The scratch memory in which tiles pass on their totals: the host's side of prefix.cl and look_back.cl.
+// The scratch memory in which tiles pass on their totals: the host's side of prefix.cl and board.cl.
 
 #include <cstddef>
 #include <cstdint>

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <string_view>
@@ -24,7 +25,12 @@ public:
     std::string_view text() const { return {bytes_.data(), bytes_.size()}; }
 
 private:
-    void append(std::string_view text) { bytes_.append(text.data(), text.data() + text.size()); }
+    /// The buffer's own `append` is a call and a loop, which took a fifth of a small algorithm's time on the host.
+    void append(std::string_view text) {
+        const std::size_t end = bytes_.size();
+        bytes_.resize(end + text.size());
+        std::ranges::copy(text, bytes_.data() + end);
+    }
 
     fmt::basic_memory_buffer<char, 1024> bytes_;
 };
