@@ -18,7 +18,7 @@ public:
     SharePlan(const char* action, const DeviceInfo& info, const Tuning& tuning, ShareTuning preferred,
               std::size_t value_bytes, std::size_t count, std::size_t segments);
 
-    std::size_t scratch_bytes() const { return segments_ == 0 ? 0 : layout_.bytes(); }
+    std::size_t scratch_bytes() const { return segments_ == 0 ? 0 : scratch_bytes_; }
 
     /// Adds Offset and the shape to `recipe`, and queues its kernels with `problem` as their last arguments.
     void run(const Queue& queue, Recipe& recipe, const AnyInput& offsets, std::span<const Argument> problem,
@@ -30,10 +30,12 @@ private:
     std::size_t count_;
     std::size_t segments_;
     std::size_t shares_;
+    bool is_single_pass_;
+    std::size_t partial_bytes_;  ///< What a share leaves for others: its carry and, for a second launch, its lead.
+    std::size_t scratch_bytes_;
     ScratchLayout layout_;
     ScratchPart report_;
     ScratchPart records_;
-    ScratchPart partials_;
 };
 
 }  // namespace rondo::algorithm

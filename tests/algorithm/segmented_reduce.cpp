@@ -37,6 +37,7 @@ RONDO_DEVICE_TEST(segmented_reduce_keeps_the_order_in_any_mix_of_lengths) {
 
 RONDO_DEVICE_TEST(segmented_reduce_is_right_in_small_tiles_and_short_runs) {
     check_composition(queue, small_tiles(device), some(device, 10007), 120);
+    check_composition(queue, small_tiles(device, Schedule::single_pass), some(device, 10007), 120);
     check_composition(queue, short_runs, some(device, 10007), 100);
 }
 
@@ -106,7 +107,8 @@ RONDO_DEVICE_TEST(segmented_reduce_reports_wrong_offsets) {
     expect_report({0, 3002}, {}, "offsets[1] is 3002, but must be from 0 to 3001");
     expect_report({-4, 3}, {}, "offsets[0] is -4");
     for (const std::vector<std::int32_t>& offsets : wrong_offsets(3001)) {
-        for (const Tuning& tuning : {Tuning{}, short_runs, small_tiles(device)}) {
+        for (const Tuning& tuning :
+             {Tuning{}, short_runs, small_tiles(device), small_tiles(device, Schedule::single_pass)}) {
             expect_report(offsets, tuning, "offsets[");
         }
     }
