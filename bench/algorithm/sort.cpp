@@ -9,10 +9,12 @@ namespace rondo::bench {
 namespace {
 
 template <class Key>
-Work sort_work(const Device& device, std::size_t count, bool has_values) {
-    const SortInput<Key> input(device, count, has_values);
+Work sort_work(const Device& device, const SortCase& sort_case) {
+    const SortInput<Key> input(device, sort_case);
     const auto run = [=] {
-        if (has_values) {
+        if (sort_case.value_bytes == 8) {
+            sort_by_key(input.queue, input.keys, input.values.template as<std::uint64_t>());
+        } else if (sort_case.value_bytes == 4) {
             sort_by_key(input.queue, input.keys, input.values);
         } else {
             sort(input.queue, input.keys);
@@ -24,7 +26,7 @@ Work sort_work(const Device& device, std::size_t count, bool has_values) {
 
 template <class Key>
 Work segmented_sort_work(const Device& device, std::size_t length) {
-    const SortInput<Key> input(device, segmented_items, false);
+    const SortInput<Key> input(device, segmented_items);
     const auto run = [input, offsets = make_offsets(input.queue, length)] {
         segmented_sort(input.queue, input.keys, offsets);
         input.queue.finish();
@@ -57,8 +59,8 @@ Work spmv_work(const Device& device, MatrixKind kind) {
 }
 
 const Registration rondo_sorts([] {
-    for_each_sort_case([]<class Key>(const std::string& name, Key, std::size_t count, bool has_values) {
-        add_rondo(name, [=](const Device& device) { return sort_work<Key>(device, count, has_values); });
+    for_each_sort_case([]<class Key>(const std::string& name, Key, const SortCase& sort_case) {
+        add_rondo(name, [=](const Device& device) { return sort_work<Key>(device, sort_case); });
     });
     for_each_segmented_case("reduce", []<class T>(const std::string& name, T, std::size_t length) {
         add_rondo(name, [=](const Device& device) { return segmented_reduce_work<T>(device, length); });

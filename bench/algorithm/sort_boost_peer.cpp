@@ -14,7 +14,7 @@ Work boost_compute_sort() {
     namespace compute = boost::compute;
     const Device device = device_for(Backend::opencl);
     if (device.info().type != DeviceType::cpu) throw Skipped("it is the peer on CPUs");
-    const SortInput<std::uint32_t> input(device, std::size_t{1} << 24, false);
+    const SortInput<std::uint32_t> input(device, std::size_t{1} << 24);
     const auto run = [=] {
         compute::command_queue queue(opencl::command_queue(input.queue));
         const compute::buffer keys(opencl::memory(input.keys).memory);

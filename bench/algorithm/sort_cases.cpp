@@ -36,8 +36,35 @@ const std::vector<std::int32_t>& host_offsets(std::size_t length) {
 
 }  // namespace
 
+std::vector<SortCase> sort_cases() {
+    std::vector<SortCase> all;
+    const auto add_sizes = [&](SortCase sort, const std::vector<int>& powers) {
+        const std::string prefix = "algorithm/sort-" + sort.name + "-2^";
+        for (const int power : powers) {
+            sort.name = prefix + std::to_string(power);
+            sort.count = std::size_t{1} << power;
+            all.push_back(sort);
+        }
+    };
+    for (const std::size_t value_bytes : {0, 4}) {
+        const std::string kind = value_bytes == 0 ? "keys" : "pairs";
+        add_sizes({kind + "-u32", ScalarType::uint32, value_bytes, 0}, {16, 20, 24, 28});
+        add_sizes({kind + "-f32", ScalarType::float32, value_bytes, 0}, {20, 28});
+        add_sizes({kind + "-u64", ScalarType::uint64, value_bytes, 0}, {20, 24, 28});
+    }
+    add_sizes({"pairs-u64-u64", ScalarType::uint64, 8, 0}, {24, 28});
+    add_sizes({"pairs-u64-repeats", ScalarType::uint64, 4, 0, true}, {20, 24, 28});
+    return all;
+}
+
+void repeat_keys(const Queue& queue, const Buffer<std::uint64_t>& keys) {
+    const std::size_t distinct = keys.size() / 64;
+    queue.launch(sort_input_kernel(queue, "repeat_keys"), {keys.size() - distinct}, keys, distinct);
+    queue.finish();
+}
+
 std::vector<SegmentLengths> segment_lengths() {
-    return {{"8", 8}, {"256", 256}, {"65536", 65536}, {"2^24", 1 << 24}, {"power-law", 0}};
+    return {{"8", 8}, {"27", 27}, {"256", 256}, {"65536", 65536}, {"2^24", 1 << 24}, {"power-law", 0}};
 }
 
 Buffer<std::int32_t> make_offsets(const Queue& queue, std::size_t length) {

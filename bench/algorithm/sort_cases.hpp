@@ -36,14 +36,29 @@ Buffer<T> random_buffer(const Queue& queue, std::size_t count) {
     return buffer;
 }
 
-/// Keys to sort, and `uint32` values if `has_values`. `reset` brings the unsorted keys back.
+struct SortCase {
+    std::string name;
+    ScalarType key;
+    std::size_t value_bytes;  ///< 0, 4 or 8.
+    std::size_t count;
+    bool repeats_keys = false;  ///< Each key comes about 64 times.
+};
+
+std::vector<SortCase> sort_cases();
+
+/// Makes every key a copy of one of the first 64th of them.
+void repeat_keys(const Queue& queue, const Buffer<std::uint64_t>& keys);
+
+/// Keys to sort, and their values if there are any. `reset` brings the unsorted keys back.
 template <class Key>
 struct SortInput {
-    SortInput(const Device& device, std::size_t count, bool has_values)
-        : queue(device),
-          unsorted(random_buffer<Key>(queue, count)),
-          keys(device, count),
-          values(random_buffer<std::uint32_t>(queue, has_values ? count : 0)) {}
+    SortInput(const Device& device, std::size_t count)
+        : queue(device), unsorted(random_buffer<Key>(queue, count)), keys(device, count) {}
+
+    SortInput(const Device& device, const SortCase& sort) : SortInput(device, sort.count) {
+        values = random_buffer<std::uint32_t>(queue, sort.count * sort.value_bytes / 4);
+        if (sort.repeats_keys) repeat_keys(queue, unsorted.template as<std::uint64_t>());
+    }
 
     void reset() const {
         queue.copy(unsorted, keys);
@@ -78,17 +93,10 @@ CsrMatrix<T> make_matrix(const Queue& queue, MatrixKind kind) {
 
 template <class AddCase>
 void for_each_sort_case(AddCase add_case) {
-    for (const bool has_values : {false, true}) {
-        const auto add_sizes = [&](const char* type, auto key, const std::vector<int>& powers) {
-            for (const int power : powers) {
-                const std::string name = std::string(has_values ? "algorithm/sort-pairs-" : "algorithm/sort-keys-") +
-                                         type + "-2^" + std::to_string(power);
-                add_case(name, key, std::size_t{1} << power, has_values);
-            }
-        };
-        add_sizes("u32", std::uint32_t{}, {16, 20, 24, 28});
-        add_sizes("f32", float{}, {20, 28});
-        add_sizes("u64", std::uint64_t{}, {20, 28});
+    for (const SortCase& sort : sort_cases()) {
+        if (sort.key == ScalarType::uint32) add_case(sort.name, std::uint32_t{}, sort);
+        if (sort.key == ScalarType::float32) add_case(sort.name, float{}, sort);
+        if (sort.key == ScalarType::uint64) add_case(sort.name, std::uint64_t{}, sort);
     }
 }
 

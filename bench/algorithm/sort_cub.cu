@@ -41,15 +41,25 @@ std::function<void()> with_scratch(const Queue& queue, Call call) {
 }
 
 template <class Key>
-Work cub_sort(std::size_t count, bool has_values) {
+Work cub_sort(const SortCase& sort) {
+    const std::size_t count = sort.count;
     const Device device = device_for(Backend::cuda);
-    const SortInput<Key> input(device, count, has_values);
+    const SortInput<Key> input(device, sort);
     const Buffer<Key> spare_keys(device, count);
     const Buffer<std::uint32_t> spare_values(device, input.values.size());
     const auto call = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
         cub::DoubleBuffer<Key> keys(pointer(input.keys), pointer(spare_keys));
         const int size = static_cast<int>(count);
-        if (!has_values) return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, size, 0, 8 * sizeof(Key), stream);
+        if (sort.value_bytes == 0) {
+            return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, size, 0, 8 * sizeof(Key), stream);
+        }
+        if constexpr (sizeof(Key) == 8) {
+            if (sort.value_bytes == 8) {
+                cub::DoubleBuffer<Key> values(pointer(input.values.template as<Key>()),
+                                              pointer(spare_values.as<Key>()));
+                return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, values, size, 0, 64, stream);
+            }
+        }
         cub::DoubleBuffer<std::uint32_t> values(pointer(input.values), pointer(spare_values));
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, values, size, 0, 8 * sizeof(Key), stream);
     };
@@ -59,7 +69,7 @@ Work cub_sort(std::size_t count, bool has_values) {
 template <class Key>
 Work cub_segmented_sort(std::size_t length, bool by_radix) {
     const Device device = device_for(Backend::cuda);
-    const SortInput<Key> input(device, segmented_items, false);
+    const SortInput<Key> input(device, segmented_items);
     const Buffer<Key> spare_keys(device, segmented_items);
     const auto offsets = make_offsets(input.queue, length);
     const auto call = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
@@ -156,8 +166,8 @@ Work cusparse_spmv(MatrixKind kind, cusparseSpMVAlg_t algorithm) {
 }
 
 const Registration cub_sorts([] {
-    for_each_sort_case([](const std::string& name, auto key, std::size_t count, bool has_values) {
-        add(name, "cub", [=] { return cub_sort<decltype(key)>(count, has_values); });
+    for_each_sort_case([](const std::string& name, auto key, const SortCase& sort) {
+        add(name, "cub", [=] { return cub_sort<decltype(key)>(sort); });
     });
     for_each_segmented_case("reduce", [](const std::string& name, auto item, std::size_t length) {
         add(name, "cub", [=] { return cub_segmented_reduce<decltype(item)>(length); });
@@ -165,7 +175,7 @@ const Registration cub_sorts([] {
     for_each_segmented_case("sort", [](const std::string& name, auto key, std::size_t length) {
         add(name, "cub", [=] { return cub_segmented_sort<decltype(key)>(length, false); });
         // It gives each segment a group, which takes most of a second where they are millions.
-        if (name.ends_with("-8") || name.ends_with("power-law")) return;
+        if (length < 256) return;
         add(name, "cub-radix", [=] { return cub_segmented_sort<decltype(key)>(length, true); });
     });
     for_each_spmv_case([](const std::string& name, auto value, MatrixKind kind) {

@@ -11,6 +11,10 @@ kernel void random_words(global uint* out) {
     out[get_global_id(0)] = scramble(get_global_id(0));
 }
 
+kernel void repeat_keys(global ulong* keys, ulong distinct) {
+    keys[distinct + get_global_id(0)] = keys[scramble(get_global_id(0)) % distinct];
+}
+
 // From -1 to 1.
 kernel void random_floats(global float* out) {
     out[get_global_id(0)] = as_int(scramble(get_global_id(0))) * 0x1p-31f;

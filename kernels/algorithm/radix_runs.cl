@@ -19,7 +19,7 @@ kernel void count_digits(global const Key* keys, Index count, uint tile_size, gl
 kernel void scatter(global const Key* keys, global Key* keys_out, global const Value* values, global Value* values_out,
                     Index count, uint tile_size, global const Census* census, global const LongSegment* owners,
                     Ordinal flip, uint pass, global const Index* scanned, global Index* statuses, global uint* tickets,
-                    local ulong* staging) {
+                    global const uint* survey, local ulong* staging) {
     const uint number = (uint)get_global_id(0);
     if (number >= count_tiles(count, tile_size, census)) return;
     const Tile tile = find_tile(number, count, tile_size, owners);

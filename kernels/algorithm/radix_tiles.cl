@@ -1,12 +1,17 @@
 // A pass of the radix sort for GPUs: a group sorts a tile by one digit in local memory, and writes it out in runs.
 //
 // With SINGLE_PASS, count_all_digits runs once, and a tile learns from those before it where its keys go. Without,
-// count_digits and a scan run before each pass.
+// count_digits and a scan run before each pass. With SKIPS_PASSES, radix_survey.cl chooses the passes that run.
 
 #include <rondo/work_group.cl>
 
 #include "progress.cl"
 #include "radix_layout.cl"
+#if SKIPS_PASSES
+#include "radix_survey.cl"
+#else
+typedef uint Survey;  // The pointers to it are null.
+#endif
 
 #define SUB_GROUPS ((GROUP_SIZE + RONDO_SUB_GROUP_SIZE - 1) / RONDO_SUB_GROUP_SIZE)
 #define DIGITS_EACH ((DIGITS + GROUP_SIZE - 1) / GROUP_SIZE)
@@ -44,8 +49,9 @@ void load_values(Value* mine, global const Value* values, Tile tile) {
     for (uint i = 0; i < ITEMS; ++i) mine[i] = has_row(tile, i) ? values[i * rondo_sub_group_size()] : 0;
 }
 
-// Local memory is indexed by bins. An integer key's bin is its own byte, which takes one instruction; it is the digits,
-// far fewer than the keys, that are flipped to match.
+// A key's digit is a byte of its ordinal, and its bin is the counter that it has in local memory. For an integer the
+// bin is the key's own byte, without the flip, which saves an instruction for each key. The few loops over digits apply
+// the flip instead.
 
 uint bin_of(Key key, Ordinal flip, uint pass) {
     const Ordinal bytes = KEY_IS_FLOAT ? ordinal_of(key, flip) : key;
@@ -102,27 +108,28 @@ void count_tile(local uint* counters, global const Key* keys, Tile tile, Ordinal
 RONDO_DEFINE_WORK_GROUP_OPS(index, Index, RONDO_ADD)
 
 // A tile tells the later ones about each digit in one word: first its own count, then with COMPLETE the position after
-// its keys. The top bit alternates from pass to pass, so a word left by the last pass reads as not yet written.
+// its keys. The top bit alternates with `turn`, the number of passes that have run, so a word left by the last pass
+// reads as not yet written.
 #define CURRENT ((Index)1 << (8 * INDEX_BYTES - 1))
 #define COMPLETE (CURRENT >> 1)
 
-Index read_status(global Index* status, uint pass) {
-    return peek_index(status) ^ (pass % 2 ? CURRENT : 0);
+Index read_status(global Index* status, uint turn) {
+    return peek_index(status) ^ (turn % 2 ? CURRENT : 0);
 }
 
-void write_status(global Index* status, Index word, uint pass) {
-    post_index(status, word | (pass % 2 ? 0 : CURRENT));
+void write_status(global Index* status, Index word, uint turn) {
+    post_index(status, word | (turn % 2 ? 0 : CURRENT));
 }
 
 /// Where the first key with `digit` goes of tile `number`, which is not its segment's first. Several tiles are read at
 /// once, since many start in the time that one read takes.
-Index look_back(global Index* statuses, uint number, uint digit, uint pass) {
+Index look_back(global Index* statuses, uint number, uint digit, uint turn) {
     Index target = 0;
     while (true) {
         Index words[LOOK_BACK_WIDTH];
         UNROLLED
         for (uint i = 0; i < LOOK_BACK_WIDTH; ++i) {
-            words[i] = read_status(&statuses[(size_t)(max(number, i + 1) - i - 1) * DIGITS + digit], pass);
+            words[i] = read_status(&statuses[(size_t)(max(number, i + 1) - i - 1) * DIGITS + digit], turn);
         }
         UNROLLED
         for (uint i = 0; i < LOOK_BACK_WIDTH; ++i) {
@@ -141,16 +148,30 @@ kernel void clear_histograms(global const Census* census, global Index* histogra
 }
 #endif
 
-/// Adds up each segment's digits for all passes, and clears the tiles' status words.
+/// Adds up each segment's digits for all passes, and clears the tiles' status words. With SKIPS_PASSES it also fills in
+/// `survey`, for which the first groups take a sample for each work-item instead. `sample_table` starts as zeros.
 TILE_KERNEL void count_all_digits(global const Key* keys, Index count, global const Census* census,
-                             global const LongSegment* owners, Ordinal flip, global Index* histograms,
-                             global Index* statuses) {
+                                  global const LongSegment* owners, Ordinal flip, global Index* histograms,
+                                  global Index* statuses, global Survey* survey, uint samples,
+                                  global uint* sample_table, uint sample_table_size, ulong seed) {
     local uint counters[PASSES * DIGITS];
+    const uint sampling_groups = SKIPS_PASSES ? (samples + GROUP_SIZE - 1) / GROUP_SIZE : 0;
+#if SKIPS_PASSES
+    local uint varying_bytes;
+    if (rondo_local_id() == 0) varying_bytes = 0;
+    const Key first_key = keys[0];
+    if (get_group_id(0) < sampling_groups) {
+        const uint sample = (uint)get_global_id(0);
+        if (sample < samples) take_sample(survey, sample_table, sample_table_size, keys, count, flip, seed, sample);
+    }
+#endif
     const ulong tiles = count_tiles(count, TILE, census);
-    const uint end = (uint)(tiles * (get_group_id(0) + 1) / get_num_groups(0));
+    const uint counting_groups = (uint)get_num_groups(0) - sampling_groups;
+    const uint begin = (uint)(tiles * sub_sat((uint)get_group_id(0), sampling_groups) / counting_groups);
+    const uint end = (uint)(tiles * sub_sat((uint)get_group_id(0) + 1, sampling_groups) / counting_groups);
     clear_counters(counters, PASSES * DIGITS);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint number = (uint)(tiles * get_group_id(0) / get_num_groups(0)); number < end; ++number) {
+    for (uint number = begin; number < end; ++number) {
         const Tile tile = find_tile(number, count, TILE, owners);
         count_tile(counters, keys, tile, flip, 0, PASSES);
         for (uint digit = rondo_local_id(); digit < DIGITS; digit += GROUP_SIZE) {
@@ -161,11 +182,18 @@ TILE_KERNEL void count_all_digits(global const Key* keys, Index count, global co
             for (uint i = rondo_local_id(); i < PASSES * DIGITS; i += GROUP_SIZE) {
                 local uint* counter = &counters[i / DIGITS * DIGITS + bin_of_digit(i % DIGITS, flip, i / DIGITS)];
                 if (*counter) add_to_index(&histograms[(size_t)tile.segment * (PASSES * DIGITS) + i], *counter);
+#if SKIPS_PASSES
+                const bool differs = *counter != 0 && i % DIGITS != digit_of(first_key, flip, i / DIGITS);
+                if (differs) atomic_or(&varying_bytes, 1u << (i / DIGITS));
+#endif
                 *counter = 0;
             }
             barrier(CLK_LOCAL_MEM_FENCE);
         }
     }
+#if SKIPS_PASSES
+    if (rondo_local_id() == 0) atomic_or(&survey->varying_bytes, varying_bytes);
+#endif
 }
 
 #else
@@ -202,6 +230,7 @@ typedef struct {
     global Value* values_out;
     Ordinal flip;
     uint pass;
+    uint turn;  // How many passes have run before this one.
     global const Index* totals;
     global Index* statuses;
     local Key* sorted_keys;  // The two take turns in the same memory.
@@ -211,7 +240,8 @@ typedef struct {
 /// A bit for each lane with the same bin. `ones` is ~0.
 uint lanes_alike(uint bin, uint ones, local uint* scratch) {
 #if RONDO_SUB_GROUP_NATIVE && GROUP_SIZE % 32 == 0
-    // As rondo_match, but it spares the busy logic unit: a multiplier inverts the votes, and three join at once.
+    // The same as rondo_match, with fewer instructions for the logic unit, which limits this kernel. A lane whose bit
+    // is clear inverts the vote by multiplying (x * -1 - 1 is ~x), and one lop3 takes the AND of three votes.
     uint votes[DIGIT_BITS];
     UNROLLED
     for (uint bit = 0; bit < DIGIT_BITS; ++bit) {
@@ -261,7 +291,7 @@ void assign_slots(local TileMemory* memory, Digits* digits, const Pass* pass, Ti
         UNROLLED
         for (uint part = 0; part < SUB_GROUPS; ++part) count += counts[part * DIGITS];
 #if SINGLE_PASS
-        if (tile.place > 0) write_status(&pass->statuses[(size_t)number * DIGITS + digit], count, pass->pass);
+        if (tile.place > 0) write_status(&pass->statuses[(size_t)number * DIGITS + digit], count, pass->turn);
 #endif
         digits->counts[i] = count;
         mine += count;
@@ -290,7 +320,7 @@ void start_segment(local TileMemory* memory, const Digits* digits, const Pass* p
     Index target = index_work_group_exclusive_scan(mine, tile.segment_begin, &total, memory->index_scratch);
     FOR_EACH_OWN_DIGIT(i, digit) {
         const Index word = COMPLETE | (target + digits->counts[i]);
-        write_status(&pass->statuses[(size_t)number * DIGITS + digit], word, pass->pass);
+        write_status(&pass->statuses[(size_t)number * DIGITS + digit], word, pass->turn);
         memory->shifts[bin_of_digit(digit, pass->flip, pass->pass)] = target - digits->first_slots[i];
         target += histogram[digit];
     }
@@ -301,9 +331,9 @@ void find_shifts(local TileMemory* memory, const Digits* digits, const Pass* pas
     FOR_EACH_OWN_DIGIT(i, digit) {
 #if SINGLE_PASS
         if (tile.place == 0) return;
-        const Index target = look_back(pass->statuses, number, digit, pass->pass);
+        const Index target = look_back(pass->statuses, number, digit, pass->turn);
         const Index word = COMPLETE | (target + digits->counts[i]);
-        write_status(&pass->statuses[(size_t)number * DIGITS + digit], word, pass->pass);
+        write_status(&pass->statuses[(size_t)number * DIGITS + digit], word, pass->turn);
 #else
         const Index target = scanned_target(pass->totals, tile, number, digit);
 #endif
@@ -369,8 +399,8 @@ void scatter_tile(local TileMemory* memory, const Pass* pass, Tile tile, uint nu
     barrier(CLK_LOCAL_MEM_FENCE);
 
     uint slots[(ITEMS + 1) / 2];
-    // Read back, so that the compiler cannot know it: it would keep every key's bin in a register from above, and turn
-    // the multiplications by `ones` into logic.
+    // The pass is read back from local memory to hide its value from the compiler. Otherwise that would keep each key's
+    // bin from the counting above in a register, and turn the multiplications by `ones` back into logic.
     const uint same_pass = *(volatile local uint*)&memory->pass;
     const uint ones = same_pass - pass->pass - 1;
     UNROLLED
@@ -407,15 +437,26 @@ void scatter_tile(local TileMemory* memory, const Pass* pass, Tile tile, uint nu
 
 /// `totals` are the histograms with SINGLE_PASS, else the scanned counts. `tickets` has a zero for each pass, and
 /// `staging` room for a tile of keys or of values.
-TILE_KERNEL void scatter(global const Key* keys, global Key* keys_out, global const Value* values, global Value* values_out,
-                    Index count, uint tile_size, global const Census* census, global const LongSegment* owners,
-                    Ordinal flip, uint pass, global const Index* totals, global Index* statuses, global uint* tickets,
-                    local ulong* staging) {
+TILE_KERNEL void scatter(global Key* keys, global Key* keys_out, global Value* values, global Value* values_out,
+                         Index count, uint tile_size, global const Census* census, global const LongSegment* owners,
+                         Ordinal flip, uint pass, global const Index* totals, global Index* statuses,
+                         global uint* tickets, global const Survey* survey, local ulong* staging) {
     local TileMemory memory;
     local uint ticket;
-    const Pass job = {
-        keys, keys_out, values, values_out, flip, pass, totals, statuses, (local Key*)staging, (local Value*)staging,
-    };
+    Pass job = {keys, keys_out, values, values_out, flip, pass, pass, totals, statuses,
+                (local Key*)staging, (local Value*)staging};
+#if SKIPS_PASSES
+    const uint passes = chosen_passes(survey);
+    if ((passes & (1u << pass)) == 0) return;
+    job.turn = popcount(passes & ((1u << pass) - 1));
+    // The host has swapped the buffers after every pass, the skipped ones too.
+    if (job.turn % 2 != pass % 2) {
+        job.keys = keys_out;
+        job.keys_out = keys;
+        job.values = values_out;
+        job.values_out = values;
+    }
+#endif
 #if SEGMENTED
     // Only the device knows how many tiles there are, so a few groups take one after another.
     const uint tiles = count_tiles(count, TILE, census);

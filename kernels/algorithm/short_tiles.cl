@@ -1,4 +1,7 @@
-// A stable merge sort in local memory, for short segments and small inputs. ITEMS is at most 32.
+// A stable merge sort in local memory, for short segments and small inputs. A tile that holds only tiny segments is
+// sorted by swapping neighbours instead. ITEMS is at most 31.
+//
+// A head is a position at which a segment starts. A key's origin is its position in the tile before the sort.
 
 #include "segment_map.cl"
 #include "sort_key.cl"
@@ -30,23 +33,50 @@ void publish(local TileMemory* memory, const Items* items) {
     }
 }
 
-/// Odd-even transposition, which is stable. Nothing crosses a position whose bit is set in `heads`.
+/// Puts each pair of neighbours in order, from the pair that starts at item `first`. Equal keys stay as they are, and
+/// nothing crosses a position whose bit is set in `heads`.
+void order_pairs(Items* items, uint heads, uint first) {
+    UNROLLED
+    for (uint i = first + 1; i < ITEMS; i += 2) {
+        const Ordinal left = items->ordinals[i - 1];
+        const Ordinal right = items->ordinals[i];
+        const uint left_origin = items->origins[i - 1];
+        const uint right_origin = items->origins[i];
+        const bool swaps = ((heads & (1u << i)) == 0) & (right < left);
+        items->ordinals[i - 1] = swaps ? right : left;
+        items->ordinals[i] = swaps ? left : right;
+        items->origins[i - 1] = swaps ? right_origin : left_origin;
+        items->origins[i] = swaps ? left_origin : right_origin;
+    }
+}
+
+/// Sorts a work-item's own items, by odd-even transposition.
 void sort_items(Items* items, uint heads) {
     UNROLLED
-    for (uint turn = 0; turn < ITEMS; ++turn) {
-        UNROLLED
-        for (uint i = 1 + turn % 2; i < ITEMS; i += 2) {
-            const Ordinal left = items->ordinals[i - 1];
-            const Ordinal right = items->ordinals[i];
-            const uint left_origin = items->origins[i - 1];
-            const uint right_origin = items->origins[i];
-            const bool swaps = ((heads & (1u << i)) == 0) & (right < left);
-            items->ordinals[i - 1] = swaps ? right : left;
-            items->ordinals[i] = swaps ? left : right;
-            items->origins[i - 1] = swaps ? right_origin : left_origin;
-            items->origins[i] = swaps ? left_origin : right_origin;
-        }
+    for (uint turn = 0; turn < ITEMS; ++turn) order_pairs(items, heads, turn % 2);
+}
+
+/// Orders the two pairs that lie across this work-item and its neighbours. Bit ITEMS of `heads` stands for the
+/// next work-item's first position. ITEMS is at least 2.
+void order_across_work_items(local TileMemory* memory, Items* items, uint heads, uint size) {
+    const uint first = (uint)get_local_id(0) * ITEMS;
+    const uint last = first + ITEMS - 1;
+    memory->ordinals[first] = items->ordinals[0];
+    memory->ordinals[last] = items->ordinals[ITEMS - 1];
+    if (TRACKS_ORIGINS) {
+        memory->origins[first] = (ushort)items->origins[0];
+        memory->origins[last] = (ushort)items->origins[ITEMS - 1];
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (first < size && (heads & 1) == 0 && items->ordinals[0] < memory->ordinals[first - 1]) {
+        items->ordinals[0] = memory->ordinals[first - 1];
+        if (TRACKS_ORIGINS) items->origins[0] = memory->origins[first - 1];
+    }
+    if (last + 1 < size && (heads >> ITEMS) == 0 && memory->ordinals[last + 1] < items->ordinals[ITEMS - 1]) {
+        items->ordinals[ITEMS - 1] = memory->ordinals[last + 1];
+        if (TRACKS_ORIGINS) items->origins[ITEMS - 1] = memory->origins[last + 1];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 /// The next key of the left run, once the merge of [begin, middle) and [middle, end) has got to `position`.
@@ -84,13 +114,9 @@ void merge_items(local const TileMemory* memory, Items* items, uint begin, uint 
     }
 }
 
-/// Sorts each segment of `size` keys into `memory`. Bit i of `heads` starts a segment at the work-item's i-th position.
-///
-/// Runs double in length as in any merge sort, but only the segment that lies across two runs has to be merged.
-void sort_tile(local TileMemory* memory, global const Key* keys, uint size, uint heads, Ordinal flip) {
+/// Brings `size` keys into `memory`. The positions after them get keys that sort last.
+void load_tile(local TileMemory* memory, global const Key* keys, uint size, Ordinal flip) {
     const uint id = (uint)get_local_id(0);
-    const uint first = id * ITEMS;
-    Items items;
     const int left = (int)size - (int)id;
     Key loaded[ITEMS];
     UNROLLED
@@ -98,15 +124,27 @@ void sort_tile(local TileMemory* memory, global const Key* keys, uint size, uint
     UNROLLED
     for (int i = 0; i < ITEMS; ++i) (memory->ordinals + id)[i * GROUP_SIZE] = ordinal_of(loaded[i], flip);
     if (id == 0) memory->ordinals[TILE] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
+}
 
+/// Gives each work-item its part of a tile that was loaded before the last barrier.
+void take_items(local const TileMemory* memory, Items* items) {
+    const uint id = (uint)get_local_id(0);
     UNROLLED
     for (uint i = 0; i < ITEMS; ++i) {
-        items.ordinals[i] = memory->ordinals[first + i];
-        items.origins[i] = first + i;
+        items->ordinals[i] = memory->ordinals[id * ITEMS + i];
+        items->origins[i] = id * ITEMS + i;
     }
-    if (first < size) sort_items(&items, heads);
-    publish(memory, &items);
+}
+
+/// Sorts each segment among the first `size` items, and leaves all items in `memory`. Bit i of `heads` starts a segment
+/// at the work-item's i-th position.
+///
+/// Runs double in length as in any merge sort, but only the segment that lies across two runs has to be merged.
+void merge_sort(local TileMemory* memory, Items* items, uint size, uint heads) {
+    const uint id = (uint)get_local_id(0);
+    const uint first = id * ITEMS;
+    if (first < size) sort_items(items, heads);
+    publish(memory, items);
 
     uint first_head = heads ? first + lowest_bit(heads) : NO_HEAD;
     uint last_head = heads ? first + highest_bit(heads) : 0;
@@ -124,15 +162,15 @@ void sort_tile(local TileMemory* memory, global const Key* keys, uint size, uint
             first_head = min(memory->first_heads[right_id - 1], memory->first_heads[right_id]);
             last_head = max(memory->last_heads[right_id - 1], memory->last_heads[right_id]);
             merges = end > middle && first < end && first + ITEMS > begin;
-            if (merges) merge_items(memory, &items, begin, middle, end);
+            if (merges) merge_items(memory, items, begin, middle, end);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (merges) publish(memory, &items);
+        if (merges) publish(memory, items);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-/// Writes out what sort_tile has left in `memory`. The outputs may be the inputs.
+/// Writes out what merge_sort has left in `memory`. The outputs may be the inputs.
 void store_tile(local const TileMemory* memory, global const Key* keys, global Key* keys_out,
                 global const Value* values, global Value* values_out, uint size, Ordinal flip) {
     const uint id = (uint)get_local_id(0);
@@ -157,12 +195,67 @@ void store_tile(local const TileMemory* memory, global const Key* keys, global K
 
 #if SEGMENTED
 
+#define LONGEST_TINY_SEGMENT 32
+
+/// The length of the longest segment that starts at a set bit of `starts`, counted from position `first`. Any that is
+/// not tiny counts as LONGEST_TINY_SEGMENT + 1.
+uint longest_segment(global const uint* heads, ulong first, uint starts) {
+    uint longest = 0;
+    for (; starts != 0; starts &= starts - 1) {
+        const uint later_heads = heads_from(heads, first + lowest_bit(starts) + 1, LONGEST_TINY_SEGMENT);
+        longest = max(longest, lowest_bit(later_heads) + 1);
+    }
+    return longest;
+}
+
+/// How many sweeps sort any segment of up to `length` keys, or 0 if merging is better. A sweep orders the even pairs,
+/// the odd pairs, and those across work-items. Transposition takes `length` steps and a sweep makes two, but a key that
+/// moves down loses one at each boundary between work-items.
+uint sweeps_for(uint length) {
+    if (ITEMS < 2 || length > LONGEST_TINY_SEGMENT) return 0;
+    const uint boundaries = (length + ITEMS - 2) / ITEMS;
+    return (length + boundaries + 1) / 2;
+}
+
+/// Sorts the whole segments that fill `size` positions from `begin`, in place. If they `may_be_tiny`, `longest` is
+/// raised to the length of the longest.
+void sort_segments(local TileMemory* memory, bool may_be_tiny, local uint* longest, global Key* keys,
+                   global Value* values, global const uint* heads, ulong begin, uint size, Ordinal flip) {
+    keys += begin;
+    if (HAS_VALUES) values += begin;
+    load_tile(memory, keys, size, flip);
+
+    const uint first = (uint)get_local_id(0) * ITEMS;
+    const uint own_count = min(sub_sat(size, first), (uint)ITEMS);
+    // One bit more tells whether the next work-item starts with a head.
+    const uint near_heads = own_count > 0 ? heads_from(heads, begin + first, ITEMS + 1) : 0;
+    const uint own_heads = near_heads & ((1u << own_count) - 1);
+    if (may_be_tiny) atomic_max(longest, longest_segment(heads, begin + first, own_heads));
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    Items items;
+    take_items(memory, &items);
+    const uint sweeps = may_be_tiny ? sweeps_for(*longest) : 0;
+#pragma unroll 1
+    for (uint sweep = 0; sweep < sweeps; ++sweep) {
+        order_pairs(&items, near_heads, 0);
+        order_pairs(&items, near_heads, 1);
+        order_across_work_items(memory, &items, near_heads, size);
+    }
+    // After sweeps this only publishes the items. A loop that does not run is safer around a barrier than a branch.
+    merge_sort(memory, &items, sweeps == 0 ? size : 0, own_heads);
+    store_tile(memory, keys, keys, values, values, size, flip);
+}
+
 /// Each group sorts the segments that begin in its `window` positions and fit in a tile. `window` is at most TILE.
 TILE_KERNEL void sort_short_segments(
     global Key* keys, global Value* values, ulong count, uint window, global const uint* heads,
     global const Census* census, Ordinal flip) {
     local TileMemory memory;
-    local uint first_head, last_head, next_head;  // In the window, and after it.
+    local uint first_head, last_head;  // In the window.
+    local uint next_head;              // The first after it.
+    local uint words_without_heads;    // Of the window. It is 0 if all segments are tiny.
+    local uint longest;
     const uint id = (uint)get_local_id(0);
     const ulong base = (ulong)get_group_id(0) * window;
     const bool is_faulty = census->faulty;
@@ -170,6 +263,8 @@ TILE_KERNEL void sort_short_segments(
         first_head = UINT_MAX;
         last_head = 0;
         next_head = UINT_MAX;
+        words_without_heads = 0;
+        longest = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -182,6 +277,7 @@ TILE_KERNEL void sort_short_segments(
             atomic_max(&last_head, position + highest_bit(inside));
         }
         if (bits != inside) atomic_min(&next_head, position + lowest_bit(bits ^ inside));
+        if (bits == 0 && position + 32 <= min(window, reach)) atomic_inc(&words_without_heads);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -190,11 +286,7 @@ TILE_KERNEL void sort_short_segments(
     const uint end = next_head - last_head <= TILE ? next_head : last_head;
     while (begin < end) {
         const uint size = (end - begin <= TILE ? end : last_head) - begin;
-        global Key* tile_keys = keys + base + begin;
-        global Value* tile_values = HAS_VALUES ? values + base + begin : values;
-        const uint own_heads = id * ITEMS < size ? heads_from(heads, base + begin + id * ITEMS, ITEMS) : 0;
-        sort_tile(&memory, tile_keys, size, own_heads, flip);
-        store_tile(&memory, tile_keys, tile_keys, tile_values, tile_values, size, flip);
+        sort_segments(&memory, words_without_heads == 0, &longest, keys, values, heads, base + begin, size, flip);
         begin += size;
     }
 }
@@ -209,7 +301,11 @@ TILE_KERNEL void sort_tiles(
     const uint begin = (uint)get_group_id(0) * TILE;
     const uint size = min(count - begin, (uint)TILE);
     const uint first_value = HAS_VALUES ? begin : 0;
-    sort_tile(&memory, keys + begin, size, 0, flip);
+    load_tile(&memory, keys + begin, size, flip);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    Items items;
+    take_items(&memory, &items);
+    merge_sort(&memory, &items, size, 0);
     store_tile(&memory, keys + begin, keys_out + begin, values + first_value, values_out + first_value, size, flip);
 }
 

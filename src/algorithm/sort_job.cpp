@@ -1,6 +1,7 @@
 #include "algorithm/sort_job.hpp"
 
 #include <algorithm>
+#include <random>
 #include <utility>
 
 #include "algorithm/checks.hpp"
@@ -24,6 +25,12 @@ std::uint64_t key_flip(const ElementType& key, Order order) {
 /// A buffer as an argument, or null for one that the plan left out.
 Argument or_null(const Buffer<std::byte>& buffer) {
     return buffer.empty() ? Argument(nullptr) : Argument(buffer);
+}
+
+/// No input can be made to suit a sample that differs each time.
+std::uint64_t random_seed() {
+    thread_local std::mt19937_64 generator(std::random_device{}());
+    return generator();
 }
 
 class SortJob {
@@ -99,6 +106,7 @@ private:
         recipe.define("INDEX_BYTES", plan_.index_bytes);
         recipe.define("PASSES", plan_.passes);
         recipe.define("SINGLE_PASS", plan_.is_single_pass);
+        recipe.define("SKIPS_PASSES", plan_.skips_passes);
         radix_program_ = build_for_shape(queue_.device(), recipe, plan_.request.tuning, radix_);
     }
 
@@ -106,9 +114,10 @@ private:
         const Program program =
             Recipe(plan_.request.action, "map_segments.cl").type("Offset", *offsets.type).build(queue_.device());
         const FaultChannel faults(queue_.device());
-        queue_.launch(program.kernel("map_segments"), {segments_of(offsets)}, offsets.bytes, count_, merge_.tile(),
-                      radix_.tile(), plan_.most_tiles, part(plan_.heads), part(plan_.census), part(plan_.owners),
-                      part(plan_.report), faults.mirror());
+        const std::size_t segments = segments_of(offsets);
+        queue_.launch(program.kernel("map_segments"), {divide_up(segments, plan_.segments_each)}, offsets.bytes,
+                      segments, plan_.segments_each, count_, merge_.tile(), radix_.tile(), plan_.most_tiles,
+                      part(plan_.heads), part(plan_.census), part(plan_.owners), part(plan_.report), faults.mirror());
         faults.verify(queue_, plan_.report.in(lease_), {plan_.request.action, "offsets", "keys", offsets.type});
     }
 
@@ -169,8 +178,12 @@ private:
             if (!plan_.is_single_pass) count_and_scan_digits(program, from.keys, pass);
             queue_.launch(scatter, range, from.keys, to.keys, or_null(from.values), or_null(to.values), count_,
                           radix_.tile(), part(plan_.census), part(plan_.owners), flip_, pass, totals,
-                          part(plan_.digit_table), part(plan_.tickets), staging);
+                          part(plan_.digit_table), part(plan_.tickets), part(plan_.survey), staging);
             std::swap(from, to);
+        }
+        if (plan_.skips_passes) {
+            queue_.launch(program.kernel("order_runs"), radix_.range(plan_.ordering_groups), spare_.keys, data.keys,
+                          or_null(spare_.values), or_null(data.values), count_, flip_, part(plan_.survey));
         }
         if (plan_.passes % 2 == 0) return;
         queue_.copy(from.keys, data.keys);
@@ -178,12 +191,13 @@ private:
     }
 
     void count_all_digits(const Program& program, const Buffer<std::byte>& keys) const {
-        const Range range = radix_.range(plan_.looping_groups);
+        const Range range = radix_.range(plan_.looping_groups + divide_up(plan_.samples, radix_.group_size));
         if (plan_.request.segments) {
             queue_.launch(program.kernel("clear_histograms"), range, part(plan_.census), part(plan_.histograms));
         }
         queue_.launch(program.kernel("count_all_digits"), range, keys, count_, part(plan_.census), part(plan_.owners),
-                      flip_, part(plan_.histograms), part(plan_.digit_table));
+                      flip_, part(plan_.histograms), part(plan_.digit_table), part(plan_.survey), plan_.samples,
+                      part(plan_.sample_table), plan_.sample_table.bytes / sizeof(std::uint32_t), random_seed());
     }
 
     void count_and_scan_digits(const Program& program, const Buffer<std::byte>& keys, std::size_t pass) const {

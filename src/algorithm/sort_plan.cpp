@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -19,9 +20,15 @@ constexpr std::size_t radix_digits = 256;
 constexpr std::size_t most_radix_passes = 8;
 constexpr std::size_t census_bytes = 12;
 constexpr std::size_t long_segment_bytes = 24;
+constexpr std::size_t survey_bytes = 32;
+constexpr std::size_t samples_per_root_of_count = 4;
+constexpr std::size_t table_words_per_sample = 8;
 constexpr std::size_t largest_radix_tile = 65536;
 constexpr Shape largest_merge_shape{1024, 31};
 constexpr std::size_t least_local_memory_for_tiles = std::size_t{16} * 1024;
+
+constexpr std::size_t work_items_per_unit = 2048;
+constexpr std::size_t most_segments_each = 8;
 
 LocalUse radix_local_use(const DeviceInfo& info, const SortPlan& plan) {
     constexpr std::size_t sub_group_counters = radix_digits * 4;
@@ -52,7 +59,8 @@ SortPlan::SortPlan(const DeviceInfo& info, const SortRequest& wanted) : request(
         value_bytes = gathers ? position_bytes : value.size;
     }
     index_bytes = request.count <= request.most_narrow_keys ? 4 : 8;
-    // A segment must end up where it was, so bytes take a second pass there, which only copies.
+    // An odd number of passes ends with a copy of the whole spare buffer, which would overwrite the short segments. So
+    // one-byte keys in segments take a second pass, which only moves them back.
     passes = std::max<std::size_t>(request.key->data.size, request.segments ? 2 : 1);
     choose_shapes(info);
     is_trivial = request.segments ? *request.segments == 0 : request.count <= 1;
@@ -92,6 +100,12 @@ void SortPlan::choose_shapes(const DeviceInfo& info) {
     uses_radix = count > merge.tile() * (request.segments ? 1 : row.most_merged_tiles);
     is_single_pass =
         !by_runs && algorithm::is_single_pass(info, tuning) && (index_bytes == 4 || has_wide_atomics(info));
+    skips_passes = uses_radix && is_single_pass && !request.segments && request.key->data.size == 8 &&
+                   count >= request.fewest_surveyed_keys;
+    if (skips_passes) samples = samples_per_root_of_count * static_cast<std::size_t>(std::sqrt(count));
+    // A work-item takes several segments only where that still leaves enough work-items to fill the device.
+    const std::size_t resident_items = std::max<std::size_t>(info.compute_units, 1) * work_items_per_unit;
+    segments_each = std::clamp<std::size_t>(request.segments.value_or(0) / resident_items, 1, most_segments_each);
     // A group counts its keys in 32 bits of local memory, so there must be enough groups that no count overflows.
     looping_groups = std::max(info.compute_units * row.groups_per_unit, count / request.most_narrow_keys + 1);
 }
@@ -102,6 +116,8 @@ void SortPlan::lay_out() {
     if (uses_radix) {
         most_tiles = request.segments ? count / radix.tile() + most_long_segments : divide_up(count, radix.tile());
         looping_groups = std::min(looping_groups, most_tiles);
+        // Several waves even out the runs' lengths. More groups would only cost time where there is nothing to order.
+        ordering_groups = std::min(4 * looping_groups, most_tiles);
     }
     if (most_tiles > std::numeric_limits<std::int32_t>::max()) {
         throw InvalidArgument(fmt::format("{}: {} keys make {} tiles, which is too many; raise the Tuning",
@@ -122,6 +138,10 @@ void SortPlan::lay_out() {
         owners = layout.add(most_tiles, long_segment_bytes);
     } else {
         histograms = layout.add(1, histogram_bytes);
+        if (skips_passes) {
+            survey = layout.add(1, survey_bytes);
+            sample_table = layout.add(samples * table_words_per_sample, sizeof(std::uint32_t));
+        }
         if (is_single_pass) zeroed = layout.whole();
         digit_table = layout.add(most_tiles, table_bytes);
     }

@@ -22,6 +22,8 @@ struct SortRequest {
     Tuning tuning;
     /// The most keys that the radix sort counts in 32 bits, with two to spare for flags.
     std::size_t most_narrow_keys = (std::size_t{1} << 30) - 1;
+    /// The fewest 64-bit keys for which passes may be left out. Below it, the launches take as long as the passes.
+    std::size_t fewest_surveyed_keys = std::size_t{1} << 21;
 };
 
 struct SortPlan {
@@ -41,9 +43,13 @@ struct SortPlan {
     bool uses_radix = false;
     bool is_single_pass = false;
     std::size_t passes = 0;
+    bool skips_passes = false;      ///< The device leaves out the passes that it finds needless; see radix_survey.cl.
+    std::size_t samples = 0;        ///< The keys that it looks at for that.
+    std::size_t segments_each = 1;  ///< For a work-item of map_segments.
     std::size_t index_bytes = 4;
     std::size_t most_tiles = 0;
-    std::size_t looping_groups = 0;  ///< For kernels whose groups take one tile after another.
+    std::size_t looping_groups = 0;   ///< For kernels whose groups take one tile after another.
+    std::size_t ordering_groups = 0;  ///< For order_runs.
 
     ScratchLayout layout;
     ScratchPart zeroed;  ///< The parts that start as zeros.
@@ -52,6 +58,8 @@ struct SortPlan {
     ScratchPart tickets;
     ScratchPart heads;
     ScratchPart histograms;
+    ScratchPart survey;
+    ScratchPart sample_table;
     ScratchPart digit_table;  ///< A word for each tile and digit: its status, or its count.
     ScratchPart owners;
     // The bytes of the large parts. Each is a lease of its own, since together they may pass the largest allocation.

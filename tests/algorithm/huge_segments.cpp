@@ -19,7 +19,25 @@ std::string room_for_huge_words(const DeviceInfo& info) {
     return room_for(info, 9 * past_32_bits / 2);
 }
 
+std::string room_for_huge_wide_keys(const DeviceInfo& info) {
+    if (info.total_memory < 18 * past_32_bits) return "it has less than 72 GiB";
+    return room_for(info, 8 * past_32_bits);
+}
+
 }  // namespace
+
+RONDO_DEVICE_TEST_IF(a_sort_that_leaves_out_passes_counts_past_32_bits, room_for_huge_wide_keys) {
+    const Program kernels = program("algorithm/huge_segments.cl");
+    const auto found = to_device<std::uint32_t>({0});
+    {
+        const Buffer<std::uint64_t> keys(device, past_32_bits);
+        queue.launch(kernels.kernel("shuffle_wide_keys"), {past_32_bits}, keys);
+        sort(queue, keys, Order::ascending, {Schedule::single_pass});
+        queue.launch(kernels.kernel("find_misplaced_wide"), {past_32_bits}, keys, found);
+    }
+    BOOST_TEST(to_host(found)[0] == 0U);
+    device.trim();
+}
 
 RONDO_DEVICE_TEST_IF(sorts_count_past_32_bits, room_for_huge_words) {
     const Program kernels = program("algorithm/huge_segments.cl");

@@ -32,6 +32,31 @@ void check_segmented_sort(const Queue& queue, const Tuning& tuning, std::size_t 
     }
 }
 
+/// Segments of every length up to one past the longest tiny one, each at every place in a work-item's items. Falling
+/// keys take the most steps to sort.
+template <class Key, class Value>
+void check_tiny_segments(const Queue& queue, const Tuning& tuning) {
+    for (std::size_t longest = 2; longest <= 33; ++longest) {
+        BOOST_TEST_INFO_SCOPE("lengths up to " << longest);
+        std::mt19937 random(longest);
+        std::vector<std::size_t> lengths(200);
+        for (std::size_t& length : lengths) length = random() % 2 == 0 ? longest : random() % longest;
+        const std::vector<std::int32_t> offsets = offsets_of<std::int32_t>(lengths, longest % 3);
+        const Guarded device_offsets(queue, offsets);
+        std::vector<Key> falling(offsets.back() + 1);
+        std::iota(falling.rbegin(), falling.rend(), Key{-500});
+        for (const std::vector<Key>& keys : {falling, random_keys<Key>(falling.size())}) {
+            expect_sorted<Value>(queue, keys, offsets, Order::ascending, [&](const auto&... buffers) {
+                if constexpr (std::is_void_v<Value>) {
+                    segmented_sort(queue, buffers..., device_offsets.buffer(), Order::ascending, tuning);
+                } else {
+                    segmented_sort_by_key(queue, buffers..., device_offsets.buffer(), Order::ascending, tuning);
+                }
+            });
+        }
+    }
+}
+
 }  // namespace
 
 RONDO_DEVICE_TEST(segmented_sort_leaves_keys_outside_the_segments) {
@@ -64,6 +89,25 @@ RONDO_DEVICE_TEST(segmented_sort_is_right_in_small_tiles_in_several_passes) {
 RONDO_DEVICE_TEST_IF(segmented_sort_is_right_in_large_tiles, quick_device) {
     check_segmented_sort<double, std::uint64_t, std::int64_t>(queue, {Schedule::single_pass}, many(device));
     check_segmented_sort<float, std::uint16_t>(queue, {Schedule::multi_pass}, many(device));
+}
+
+RONDO_DEVICE_TEST_IF(segmented_sort_is_right_for_tiny_segments, real_device) {
+    check_tiny_segments<float, std::uint32_t>(queue, small_tiles(device, Schedule::single_pass));
+    if (!is_quick(device.info())) return;
+    check_tiny_segments<std::int32_t, void>(queue, {});
+    check_tiny_segments<double, std::uint64_t>(queue, {Schedule::single_pass});
+}
+
+RONDO_DEVICE_TEST_IF(segmented_sort_is_right_with_several_segments_for_a_work_item, real_device) {
+    const std::size_t segments = std::size_t{3} * 2048 * device.info().compute_units + 1;
+    const rondo::algorithm::SortRequest request{"test", &detail::element_type<std::int32_t>, nullptr, 0, segments, {}};
+    BOOST_TEST(rondo::algorithm::SortPlan(device.info(), request).segments_each == 3U);
+    std::mt19937 random(5);
+    std::vector<std::size_t> lengths(segments);
+    for (std::size_t& length : lengths) length = random() % 5000 == 0 ? random() % 9000 : random() % 4;
+    const std::vector<std::int32_t> offsets = offsets_of<std::int32_t>(lengths, 5);
+    expect_sorted<void>(queue, random_keys<std::int32_t>(offsets.back()), offsets, Order::ascending,
+                        [&](const auto& keys) { segmented_sort(queue, keys, to_device(offsets)); });
 }
 
 RONDO_DEVICE_TEST(segmented_sort_reports_wrong_offsets_and_moves_nothing) {

@@ -55,6 +55,53 @@ void check_types(const Queue& queue, const Tuning& tuning, const std::vector<std
     (check_sizes<Keys, Value>(queue, tuning, counts), ...);
 }
 
+/// Keys in which each byte is random, constant or one of two values, and of which some share their high bytes. So any
+/// passes may be left out, and the runs that are left to sort have any length.
+template <class Key>
+std::vector<Key> patterned_keys(std::size_t count, std::mt19937_64& random) {
+    std::uint64_t varying = 0;
+    const std::array<std::uint64_t, 6> byte_masks{0, 0x80, 0xFF, 0xFF, 0xFF, 0xFF};
+    for (int byte = 0; byte < 8; ++byte) varying = varying << 8 | byte_masks.at(random() % byte_masks.size());
+    const std::uint64_t constant = random() & ~varying;
+    const std::uint64_t low_bits = (std::uint64_t{1} << (random() % 48)) - 1;
+    const std::size_t sharing = random() % 3 == 0 ? 0 : count >> (random() % 8);
+    const std::size_t prefixes = 1 + (sharing >> (random() % 8));
+
+    std::vector<std::uint64_t> bits(count);
+    for (std::uint64_t& key : bits) key = constant | (random() & varying);
+    for (std::size_t i = 0; i < sharing; ++i) bits[i] = (bits[i % prefixes] & ~low_bits) | (bits[i] & low_bits);
+    std::shuffle(bits.begin(), bits.end(), random);
+    std::vector<Key> keys(count);
+    std::memcpy(keys.data(), bits.data(), count * sizeof(Key));
+    return keys;
+}
+
+/// Sorts with a plan that leaves out passes however few the keys are.
+template <class Value, class Key>
+void check_surveyed_sort(const Queue& queue, const std::vector<Key>& keys, Order order, const Tuning& tuning) {
+    SortRequest request{"test", &detail::element_type<Key>, nullptr, keys.size(), std::nullopt, tuning};
+    if constexpr (!std::is_void_v<Value>) request.value = &detail::element_type<Value>;
+    request.fewest_surveyed_keys = 0;
+    const SortPlan plan(queue.device().info(), request);
+    BOOST_TEST(plan.skips_passes);
+    const auto sort_all = [&](const auto& device_keys, const auto&... values) {
+        run_sort(queue, plan, device_keys.template as<std::byte>(),
+                 Buffer<std::byte>(values.template as<std::byte>()...), std::nullopt, order);
+    };
+    expect_sorted<Value>(queue, keys, std::vector<std::size_t>{0, keys.size()}, order, sort_all);
+}
+
+template <class Key, class Value>
+void check_patterned_keys(const Queue& queue, const Tuning& tuning, std::size_t count, int rounds) {
+    check_surveyed_sort<Value>(queue, std::vector<Key>(count, 7), Order::ascending, tuning);
+    for (int seed = 0; seed < rounds; ++seed) {
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        std::mt19937_64 random(seed);
+        const Order order = seed % 2 == 0 ? Order::ascending : Order::descending;
+        check_surveyed_sort<Value>(queue, patterned_keys<Key>(count + seed, random), order, tuning);
+    }
+}
+
 }  // namespace
 
 RONDO_DEVICE_TEST(sort_of_nothing_does_nothing) {
@@ -129,6 +176,15 @@ RONDO_DEVICE_TEST_IF(sort_is_right_in_large_tiles_in_several_passes, quick_devic
     check_edges<std::uint32_t>(queue, {Schedule::multi_pass});
     check_sizes<float, std::uint32_t>(queue, {Schedule::multi_pass}, {2100001});
     check_sizes<std::int64_t>(queue, {Schedule::multi_pass}, {2100001});
+}
+
+RONDO_DEVICE_TEST_IF(sort_is_right_whichever_passes_it_leaves_out, real_device) {
+    check_patterned_keys<std::int64_t, std::uint32_t>(queue, small_tiles(device, Schedule::single_pass), 3001, 40);
+    if (!is_quick(device.info())) return;
+    check_patterned_keys<double, std::uint64_t>(queue, {Schedule::single_pass}, 100003, 24);
+    std::mt19937_64 random(1);
+    check_sort<std::uint64_t>(queue, patterned_keys<double>(2100001, random), Order::ascending, {});
+    check_patterned_keys<std::uint64_t, void>(queue, {Schedule::single_pass}, 100003, 12);
 }
 
 RONDO_DEVICE_TEST(sort_takes_equal_sorted_and_reversed_keys) {
