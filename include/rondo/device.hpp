@@ -45,7 +45,8 @@ public:
     Counters counters() const;
     /// The bytes that can still be allocated. OpenCL has no such query: there it is the total less Rondo's own.
     std::size_t free_memory() const;
-    /// Waits for the work queued so far, and gives dropped memory and idle scratch memory back to the driver.
+    /// Waits for the work queued so far, and gives dropped memory, idle scratch memory and the pinned memory that LZ4
+    /// streams keep back to the driver.
     void trim() const;
 
     friend bool operator==(const Device&, const Device&) = default;

@@ -54,6 +54,7 @@ void free_what_is_unused(DeviceState& device) {
         queue->scratch().trim();
         queue->settle_if_busy();
     }
+    device.pinned_slots.trim(device);
     device.releaser.flush();
 }
 

@@ -24,7 +24,9 @@ std::byte* PinnedSlots::take(DeviceState& device, std::size_t bytes) {
         own.free.pop_back();
         return slot;
     }
-    if (unused_.size() < bytes) {
+    std::span<std::byte> whole_block;  // A slot of that size leaves the rest of the last block for smaller ones.
+    std::span<std::byte>& room = bytes == pinned_block_bytes ? whole_block : unused_;
+    if (room.size() < bytes) {
         lock.unlock();
         auto block = process::own(context.allocate_host(pinned_block_bytes));
         if (!block) {
@@ -36,10 +38,10 @@ std::byte* PinnedSlots::take(DeviceState& device, std::size_t bytes) {
         device.pins().add_allocation(first, pinned_block_bytes);
         lock.lock();
         blocks_.push_back(std::move(block));
-        unused_ = {first, pinned_block_bytes};
+        room = {first, pinned_block_bytes};
     }
     own.free.reserve(std::bit_ceil(++own.count));  // so that giving back cannot fail
-    return std::exchange(unused_, unused_.subspan(bytes)).data();
+    return std::exchange(room, room.subspan(bytes)).data();
 }
 
 void PinnedSlots::give_back(std::byte* slot, std::size_t bytes) {
@@ -55,6 +57,18 @@ bool PinnedSlots::holds(std::span<const std::byte> memory) {
             reinterpret_cast<std::uintptr_t>(memory.data()) - reinterpret_cast<std::uintptr_t>(block->data);
         return offset < pinned_block_bytes && memory.size() <= pinned_block_bytes - offset;
     });
+}
+
+void PinnedSlots::trim(DeviceState& device) {
+    const std::lock_guard lock(mutex_);
+    Slots& whole = slots_[pinned_block_bytes];
+    for (; !whole.free.empty(); whole.free.pop_back(), --whole.count) {
+        const auto block =
+            std::ranges::find_if(blocks_, [&](const auto& other) { return other->data == whole.free.back(); });
+        device.pins().remove_allocation((*block)->data);
+        device.releaser.release(std::unique_ptr<backend::HostMemory>(block->release()), 0, pinned_block_bytes);
+        blocks_.erase(block);
+    }
 }
 
 void PinnedSlots::clear(DeviceState& device) {

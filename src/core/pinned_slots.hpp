@@ -23,6 +23,8 @@ public:
     std::byte* take(DeviceState& device, std::size_t bytes);
     void give_back(std::byte* slot, std::size_t bytes);
     bool holds(std::span<const std::byte> memory);
+    /// Frees the idle slots that are a whole block each, of which a stream leaves many.
+    void trim(DeviceState& device);
     /// Frees them all. None may be in use.
     void clear(DeviceState& device);
 

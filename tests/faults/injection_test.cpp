@@ -33,6 +33,7 @@ public:
             BOOST_TEST_CONTEXT(operation) BOOST_TEST(run_with_fault(operation, 0));
         }
         BOOST_TEST(job_(Queue(device_)));
+        device_.trim();  // as after each trial
         plan_->take_calls();
         BOOST_TEST(job_(Queue(device_)));
         const FaultPlan::Counts calls = plan_->take_calls();
