@@ -1,5 +1,6 @@
 find_library(RONDO_LZ4_LIBRARY lz4 REQUIRED)
 target_link_libraries(rondo_bench PRIVATE ${RONDO_LZ4_LIBRARY})
+target_include_directories(rondo_bench SYSTEM PRIVATE ${RONDO_XXHASH_INCLUDE_DIR})
 get_target_property(boost_folder Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
 target_compile_definitions(rondo_bench PRIVATE RONDO_BOOST_HEADERS="${boost_folder}/boost")
 

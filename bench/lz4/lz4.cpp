@@ -3,6 +3,11 @@
 #include <fmt/format.h>
 #include <lz4frame.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+
 #include "lz4/cases.hpp"
 #include "lz4/data.hpp"
 
@@ -70,32 +75,89 @@ std::size_t liblz4_compress(const Bytes& plain, Bytes& frame, const CommandFrame
     return size;
 }
 
-Work decompress_foreign_work(const Device& device, std::string_view kind, const CommandFrame& frame_kind) {
+/// It keeps the last frame, which both back ends ask for.
+const Bytes& command_frame(std::string_view kind, const Bytes& plain, const CommandFrame& frame_kind) {
     static std::string kept_name;
     static Bytes kept;
-    const DataOnDevice data(device, kind);
-    const std::string name = fmt::format("{} {} {}", kind, frame_kind.options, data.host.size());
-    if (name != kept_name) kept.resize(liblz4_compress(data.host, kept, frame_kind));
+    const std::string name = fmt::format("{} {} {}", kind, frame_kind.options, plain.size());
+    if (name != kept_name) kept.resize(liblz4_compress(plain, kept, frame_kind));
     kept_name = name;
-    return decompress_work(data, upload(data.queue, kept));
+    return kept;
 }
 
-void drop_bytes(std::span<const std::uint8_t> /*bytes*/) {}
+Work decompress_foreign_work(const Device& device, std::string_view kind, const CommandFrame& frame_kind) {
+    const DataOnDevice data(device, kind);
+    return decompress_work(data, upload(data.queue, command_frame(kind, data.host, frame_kind)));
+}
 
 Work stream_compress_work(const Device& device, std::string_view kind, Checksums checksums) {
     const Bytes& plain = data_of(kind, size_for(device));
-    const auto run = [=, &plain] {
-        rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), drop_bytes, {.checksums = checksums});
+    const auto run = [=, &plain, frame = std::make_shared<Bytes>(rondo::lz4::compress_bound(plain.size()))] {
+        rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), rondo::lz4::sink_to(std::span(*frame)),
+                                    {.checksums = checksums});
     };
     return {.run = run, .amount = plain.size(), .unit = "B"};
 }
 
-Work stream_decompress_work(const Device& device, std::string_view kind, const CommandFrame& frame_kind) {
-    const Bytes& plain = data_of(kind, size_for(device));
-    const auto frame = std::make_shared<Bytes>();
-    frame->resize(liblz4_compress(plain, *frame, frame_kind));
-    const auto run = [=] { rondo::lz4::decompress_stream(device, rondo::lz4::source_from(*frame), drop_bytes); };
+/// Memory that a stream fills: in place, or by appending to a vector that already has the capacity.
+enum class Destination : std::uint8_t { span, vector };
+
+Work stream_decompress_work(const Device& device, const Bytes& plain, Bytes frame, Destination destination) {
+    const auto out = std::make_shared<Bytes>(plain.size());
+    const auto run = [=, kept = std::make_shared<Bytes>(std::move(frame))] {
+        if (destination == Destination::vector) out->clear();
+        const auto sink =
+            destination == Destination::span ? rondo::lz4::sink_to(std::span(*out)) : rondo::lz4::sink_to(*out);
+        rondo::lz4::decompress_stream(device, rondo::lz4::source_from(*kept), sink);
+    };
+    run();
+    if (*out != plain) throw std::runtime_error("the data did not come back as it was");
     return {.run = run, .amount = plain.size(), .unit = "B"};
+}
+
+struct OwnStream {
+    Checksums checksums;
+    Destination destination = Destination::span;
+};
+
+Work stream_decompress_own_work(const Device& device, std::string_view kind, const OwnStream& stream) {
+    const Bytes& plain = data_of(kind, size_for(device));
+    Bytes frame;
+    frame.reserve(rondo::lz4::compress_bound(plain.size()));
+    rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain), rondo::lz4::sink_to(frame),
+                                {.checksums = stream.checksums});
+    return stream_decompress_work(device, plain, std::move(frame), stream.destination);
+}
+
+Work stream_decompress_foreign_work(const Device& device, std::string_view kind, const CommandFrame& frame_kind) {
+    const Bytes& plain = data_of(kind, size_for(device));
+    return stream_decompress_work(device, plain, command_frame(kind, plain, frame_kind), Destination::span);
+}
+
+/// The limit of a stream: its uncompressed bytes cross the bus, to or from memory that is pinned already.
+Work bus_work(Backend backend, bool uploads) {
+    const Queue queue(device_for(backend));
+    const auto host = allocate_host<std::uint8_t>(queue.device(), size_for(queue.device()) / 8);
+    const Buffer<std::uint8_t> buffer(queue.device(), host.size());
+    std::ranges::fill(host, 0x5A);
+    queue.upload(host, buffer).wait();
+    const auto run = [=] { (uploads ? queue.upload(host, buffer) : queue.download(buffer, host)).wait(); };
+    return {.run = run, .amount = host.size(), .unit = "B"};
+}
+
+void add_bus_peers(const std::string& name, bool uploads) {
+    for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+        add(name, fmt::format("bus-{}", to_string(backend)), [=] { return bus_work(backend, uploads); });
+    }
+}
+
+/// The limit of a stream with a content checksum: the hash on one core, of bytes that are in its cache.
+Work hash_work() {
+    constexpr std::size_t size = std::size_t{1} << 20;
+    const auto run = [bytes = std::make_shared<Bytes>(size, 0x5A)] {
+        bytes->front() = static_cast<std::uint8_t>(XXH32(bytes->data(), size, 0));
+    };
+    return {.run = run, .amount = size, .unit = "B"};
 }
 
 const Bytes& data_for_liblz4(std::string_view kind) {
@@ -136,12 +198,21 @@ bool add_own_cases() {
         add_case("decompress", decompress_own_work, Checksums{});
         add_case("compress-block-checksums", compress_work, Checksums{.blocks = true});
         add_case("decompress-block-checksums", decompress_own_work, Checksums{.blocks = true});
+        add_case("stream-compress", stream_compress_work, Checksums{});
+        add_bus_peers(fmt::format("lz4/{}/stream-compress", kind), true);
+        add_case("stream-decompress", stream_decompress_own_work, OwnStream{});
+        add_bus_peers(fmt::format("lz4/{}/stream-decompress", kind), false);
         if (kind != "text") continue;
-        add_case("compress-both-checksums", compress_work, Checksums{.blocks = true, .content = true});
-        add_case("decompress-both-checksums", decompress_own_work, Checksums{.blocks = true, .content = true});
-        add_case("stream-compress", stream_compress_work, Checksums{.blocks = true, .content = true});
-        add_case("stream-decompress-B4", stream_decompress_work, command_frames.front());
-        add_case("stream-decompress-default", stream_decompress_work, command_frames.back());
+        constexpr Checksums both{.blocks = true, .content = true};
+        add_case("compress-both-checksums", compress_work, both);
+        add_case("decompress-both-checksums", decompress_own_work, both);
+        add_case("stream-compress-both-checksums", stream_compress_work, both);
+        add("lz4/text/stream-compress-both-checksums", "xxh32", hash_work);
+        add_case("stream-decompress-both-checksums", stream_decompress_own_work, OwnStream{both});
+        add("lz4/text/stream-decompress-both-checksums", "xxh32", hash_work);
+        add_case("stream-decompress-to-vector", stream_decompress_own_work, OwnStream{{}, Destination::vector});
+        add_case("stream-decompress-B4", stream_decompress_foreign_work, command_frames.front());
+        add_case("stream-decompress-default", stream_decompress_foreign_work, command_frames.back());
         for (const CommandFrame& frame : command_frames) {
             add_case(fmt::format("foreign-{}", frame.options), decompress_foreign_work, frame);
         }

@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
+
 namespace rondo::lz4 {
 
 struct Checksum::State {
@@ -16,7 +18,17 @@ Checksum::Checksum() : state_(std::make_unique<State>()) {
 Checksum::~Checksum() = default;
 
 void Checksum::add(Bytes bytes) {
-    if (!bytes.empty()) XXH32_update(&state_->hash, bytes.data(), bytes.size());
+    // The bytes come from the bus or from another core, and the processor's own prefetching stops at each page.
+    constexpr std::size_t step = 512;
+    constexpr std::size_t cache_line = 64;
+    constexpr std::size_t page = 4096;
+    for (std::size_t start = 0; start < bytes.size(); start += step) {
+        const std::size_t ahead_end = std::min(start + page + step, bytes.size());
+        for (std::size_t ahead = start + page; ahead < ahead_end; ahead += cache_line) {
+            __builtin_prefetch(&bytes[ahead], /*rw=*/0, /*locality=*/2);
+        }
+        XXH32_update(&state_->hash, &bytes[start], std::min(step, bytes.size() - start));
+    }
 }
 
 std::uint32_t Checksum::take() {

@@ -103,21 +103,26 @@ std::vector<std::uint32_t> Decoder::walk_headers(std::uint64_t position, const F
     return {words.begin() + 1, words.begin() + 1 + words.front()};
 }
 
-std::vector<Measure> Decoder::measure(Batch& batch) const {
-    std::vector<Measure> measures(batch.block_count());
-    if (measures.empty()) return measures;
+Decoder::Measuring Decoder::start_measuring(const Batch& batch) const {
+    if (batch.block_count() == 0) return {};
     const Table table = upload(batch.blocks);
-    batch.cuts.resize(tuning_.is_serial ? 0 : wanted_cuts(batch));
-    const auto found = queue_.scratch<std::byte>(measures.size() * sizeof(Measure));
-    const auto cuts = queue_.scratch<std::byte>(batch.cuts.size() * sizeof(Cut));
+    const auto measures = queue_.scratch<std::byte>(batch.block_count() * sizeof(Measure));
+    const auto cuts = queue_.scratch<std::byte>((tuning_.is_serial ? 0 : wanted_cuts(batch)) * sizeof(Cut));
     queue_.fill(cuts, std::byte{0});
     if (batch.has_block_checksums()) check_blocks("verify_checksums", table);
     queue_.launch(program_.kernel("measure"), range_of(table.count() * tuning_.lanes()), in_, table.blocks,
-                  table.count(), found, cuts.empty() ? Argument(nullptr) : Argument(cuts), table.verdict);
-    const Verdict verdict = read_verdict(table);
+                  table.count(), measures, cuts.empty() ? Argument(nullptr) : Argument(cuts), table.verdict);
+    return {table.verdict.as<std::byte>(), measures.as<Measure>(), cuts.as<Cut>()};
+}
+
+std::vector<Measure> Decoder::await_measures(const Measuring& measuring, Batch& batch) const {
+    std::vector<Measure> measures(batch.block_count());
+    if (measures.empty()) return measures;
+    const Verdict verdict = library::read_first(queue_, measuring.verdict.as<Verdict>());
     if (!verdict.is_good()) reject_block(batch, verdict.faulty_block(), verdict.reason());
-    queue_.read(found.as<Measure>(), measures);
-    if (!cuts.empty()) queue_.read(cuts.as<Cut>(), batch.cuts);
+    library::read_into(queue_, measuring.measures, measures);
+    batch.cuts.resize(measuring.cuts.size());
+    if (!batch.cuts.empty()) library::read_into(queue_, measuring.cuts, batch.cuts);
     return measures;
 }
 
@@ -158,7 +163,7 @@ Decoder::Table Decoder::lease_table(std::size_t blocks) const {
 
 Decoder::Table Decoder::upload(const std::vector<Block>& blocks) const {
     Table table = lease_table(blocks.size() - 1);
-    queue_.write(blocks, table.blocks);
+    library::upload_copy(queue_, blocks, table.blocks);
     return table;
 }
 

@@ -15,6 +15,13 @@ namespace rondo::lz4 {
 /// Runs the decoding kernels on the blocks of one input buffer.
 class Decoder {
 public:
+    /// The scratch memory in which a measuring that is under way leaves its results.
+    struct Measuring {
+        Buffer<std::byte> verdict;
+        Buffer<Measure> measures;
+        Buffer<Cut> cuts;
+    };
+
     /// For batches of up to `blocks` blocks, that decode to at most `size` bytes.
     static std::size_t scratch_bytes(std::size_t blocks, std::size_t size, const Tuning& tuning);
 
@@ -26,7 +33,10 @@ public:
     /// Checks each block and its checksum, and waits. Finds cuts for a batch of few, large blocks.
     ///
     /// @throws CorruptData
-    std::vector<Measure> measure(Batch& batch) const;
+    std::vector<Measure> measure(Batch& batch) const { return await_measures(start_measuring(batch), batch); }
+    /// The same in two steps, of which the first does not wait.
+    Measuring start_measuring(const Batch& batch) const;
+    std::vector<Measure> await_measures(const Measuring& measuring, Batch& batch) const;
     /// Queues the decoding of blocks that were measured and placed.
     void decode(const Batch& batch, const Buffer<std::uint8_t>& out) const;
 

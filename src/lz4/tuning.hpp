@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <thread>
 
 #include "rondo/lz4.hpp"
 
 namespace rondo::lz4 {
+
+/// The most chunks of a stream that wait for the bus in one direction, or for the content checksum. They keep each of
+/// these busy while the caller's thread does other work.
+constexpr std::size_t chunks_in_flight = 16;
 
 struct Tuning {
     /// Each block is given to one work-item. Otherwise a sub-group works on it together.
@@ -20,13 +25,27 @@ struct Tuning {
     /// The bytes of linked blocks that are traced at a time. A larger block goes alone.
     std::size_t traced_bytes = std::size_t{32} << 20;
 
+    /// The bytes of one transfer of a stream: at most `library::largest_pinned_slot`.
+    std::size_t chunk_size = std::size_t{1} << 20;
+    /// The threads that copy a stream's chunks from and to the caller's memory. With none, the caller does.
+    std::size_t copy_threads = 0;
+
     /// The work-items that take a block.
     std::size_t lanes() const { return is_serial ? 1 : 32; }
+    /// The most chunks that are being copied in one direction: enough that no thread runs out of them.
+    std::size_t copies_in_flight() const { return copy_threads + copy_threads / 2; }
 };
+
+/// One core copies about a tenth of what a GPU's bus carries. A CPU device needs the cores for its kernels.
+inline std::size_t copy_threads_for(const DeviceInfo& info) {
+    static const std::size_t threads = std::min(std::thread::hardware_concurrency() * 3 / 4, 12U);
+    return info.type == DeviceType::cpu ? 0 : threads;
+}
 
 inline Tuning tuning_for(const Device& device) {
     const DeviceInfo& info = device.info();
-    return {.is_serial = info.type == DeviceType::cpu || std::min(info.max_group_size, info.max_group_extent[0]) < 256};
+    return {.is_serial = info.type == DeviceType::cpu || std::min(info.max_group_size, info.max_group_extent[0]) < 256,
+            .copy_threads = copy_threads_for(info)};
 }
 
 /// NVIDIA's multiprocessors hold twice as many sub-groups as groups, so it takes groups of two to fill one.
@@ -38,6 +57,8 @@ std::size_t compress(const Queue& queue, const Buffer<const std::uint8_t>& in, c
                      Checksums checksums, const Tuning& tuning);
 std::size_t decompress(const Queue& queue, const Buffer<const std::uint8_t>& in, const Buffer<std::uint8_t>& out,
                        const Tuning& tuning);
+std::uint64_t compress_stream(const Device& device, const Source& source, const Sink& sink,
+                              const StreamOptions& options, const Tuning& tuning);
 std::uint64_t decompress_stream(const Device& device, const Source& source, const Sink& sink,
                                 const StreamOptions& options, const Tuning& tuning);
 

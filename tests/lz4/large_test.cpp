@@ -48,6 +48,23 @@ RONDO_DEVICE_TEST_IF(marks_among_4_gib_of_zeros_come_back_in_place, room_for<5 *
     BOOST_TEST(to_host(count).front() == 2U);
 }
 
+RONDO_DEVICE_TEST_IF(spans_past_4_gib_stream_there_and_back, room_for<5 * lz4_gibibyte>) {
+    rondo::lz4::Tuning tuning = rondo::lz4::tuning_for(device);
+    tuning.copy_threads = 2;
+    Data plain(4 * lz4_gibibyte + 3 * lz4_block + 17);
+    const std::array marks{std::size_t{5}, 2 * lz4_gibibyte, plain.size() - 1};
+    for (const std::size_t mark : marks) plain[mark] = 0x5A;
+    Data frame(plain.size() / 100);
+    frame.resize(rondo::lz4::compress_stream(device, rondo::lz4::source_from(plain),
+                                             rondo::lz4::sink_to(std::span(frame)), {.checksums = {}}, tuning));
+
+    std::ranges::fill(plain, 0xFF);
+    BOOST_TEST(rondo::lz4::decompress_stream(device, rondo::lz4::source_from(frame),
+                                             rondo::lz4::sink_to(std::span(plain)), {}, tuning) == plain.size());
+    for (const std::size_t mark : marks) BOOST_TEST(plain[mark] == 0x5A);
+    BOOST_TEST(std::ranges::count(plain, 0) == std::ssize(plain) - std::ssize(marks));
+}
+
 RONDO_DEVICE_TEST_IF(a_frame_past_4_gib_makes_the_round_trip, room_for<6 * lz4_gibibyte>) {
     const Data noise = sample(Sample::noise, 3 * lz4_block + 1);
     const rondo::Buffer<std::uint8_t> plain(device, 4 * lz4_gibibyte + 5 * lz4_block);

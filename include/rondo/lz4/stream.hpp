@@ -1,7 +1,8 @@
 #pragma once
 
 // LZ4 between host memory, files or pipes of any size. The data passes through the device in pieces, whose transfers
-// overlap the kernels of others. The source and the sink are called on the caller's thread, and may throw.
+// overlap the kernels of others. The source and the sink are called on the caller's thread, and may throw. Other
+// threads copy the bytes of a source or a sink that was made from a span.
 
 #include <cstddef>
 #include <cstdint>
@@ -34,6 +35,9 @@ RONDO_API Source source_from(std::span<const std::uint8_t> bytes);
 RONDO_API Source source_from(std::istream& stream);
 /// Appends.
 RONDO_API Sink sink_to(std::vector<std::uint8_t>& bytes);
+/// Fills `memory` from its front. It is the fastest sink, since several threads copy into it. An output that does not
+/// fit is InvalidArgument.
+RONDO_API Sink sink_to(std::span<std::uint8_t> memory);
 RONDO_API Sink sink_to(std::ostream& stream);
 
 struct StreamOptions {
