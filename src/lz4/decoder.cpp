@@ -6,6 +6,7 @@
 
 #include "common/refuse.hpp"
 #include "library/kernel_files.hpp"
+#include "lz4/fitted_tuning.hpp"
 #include "rondo/library/small_transfers.hpp"
 
 namespace rondo::lz4 {
@@ -55,6 +56,16 @@ std::size_t index_group_size(const Tuning& tuning) {
     return tuning.is_serial ? 1 : 256;
 }
 
+Program decompress_program(const Device& device, const Tuning& tuning) {
+    return library::cached_file(device, "lz4/decompress.cl",
+                                {{"SERIAL", tuning.is_serial},
+                                 {"GROUP_SIZE", decoding_group_size(device.info(), tuning)},
+                                 {"CUT_SPACING", cut_spacing},
+                                 {"JUMPS_PER_ROUND", jumps_per_round},
+                                 {"INDEX_GROUP_SIZE", index_group_size(tuning)},
+                                 {"INDEXED_BLOCK_BITS", written_block_bits}});
+}
+
 }  // namespace
 
 /// As in kernels/lz4/decoder.cl.
@@ -83,15 +94,9 @@ std::size_t Decoder::scratch_bytes(std::size_t blocks, std::size_t size, const T
 
 Decoder::Decoder(const Queue& queue, Buffer<const std::uint8_t> in, const Tuning& tuning)
     : queue_(queue),
-      tuning_(tuning),
-      group_size_(decoding_group_size(queue.device().info(), tuning)),
-      program_(library::cached_file(queue.device(), "lz4/decompress.cl",
-                                    {{"SERIAL", tuning.is_serial},
-                                     {"GROUP_SIZE", group_size_},
-                                     {"CUT_SPACING", cut_spacing},
-                                     {"JUMPS_PER_ROUND", jumps_per_round},
-                                     {"INDEX_GROUP_SIZE", index_group_size(tuning)},
-                                     {"INDEXED_BLOCK_BITS", written_block_bits}})),
+      tuning_(fitted_tuning(queue.device(), tuning, decompress_program)),
+      group_size_(decoding_group_size(queue.device().info(), tuning_)),
+      program_(decompress_program(queue.device(), tuning_)),
       in_(std::move(in)) {}
 
 std::vector<std::uint32_t> Decoder::walk_headers(std::uint64_t position, const FrameHeader& frame) const {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "library/kernel_files.hpp"
+#include "lz4/fitted_tuning.hpp"
 #include "rondo/library/small_transfers.hpp"
 
 namespace rondo::lz4 {
@@ -44,8 +45,8 @@ std::size_t Encoding::scratch_bytes(std::size_t size, const Tuning& tuning) {
 
 Encoding::Encoding(const Queue& queue, Buffer<const std::uint8_t> in, Buffer<std::uint8_t> out, const Tuning& tuning)
     : queue_(queue),
-      tuning_(tuning),
-      program_(compress_program(queue.device(), tuning)),
+      tuning_(fitted_tuning(queue.device(), tuning, compress_program)),
+      program_(compress_program(queue.device(), tuning_)),
       in_(std::move(in)),
       out_(std::move(out)),
       headers_(divide_up(in_.size(), written_block_size)),
@@ -57,7 +58,7 @@ Encoding::Encoding(const Queue& queue, Buffer<const std::uint8_t> in, Buffer<std
     device_headers_ = scratch.slice(spare_slots_.size() + device_places_.size_bytes(), blocks * sizeof(std::uint32_t))
                           .as<std::uint32_t>();
     if (blocks == 0) return;
-    queue.launch(program_.kernel("encode"), Range{blocks * tuning.lanes()}.in_groups_of(tuning.lanes()), in_,
+    queue.launch(program_.kernel("encode"), Range{blocks * tuning_.lanes()}.in_groups_of(tuning_.lanes()), in_,
                  in_.size(), out_, first_slot(tuning), slots_in_output_, spare_slots_, device_headers_);
 }
 

@@ -2,6 +2,7 @@
 
 #include "lz4/checksum.hpp"
 #include "lz4/samples.hpp"
+#include "video/limited_device.hpp"
 
 using namespace rondo::test;
 
@@ -20,6 +21,17 @@ RONDO_DEVICE_TEST_IF(liblz4_and_rondo_read_every_kind_and_size, real_device) {
             }
         }
     }
+}
+
+RONDO_DEVICE_TEST_IF(kernels_that_allow_only_small_groups_write_the_same_bytes, runs_both_schedules) {
+    rondo::DeviceInfo info = device.info();
+    info.type = rondo::DeviceType::gpu;
+    info.fits_required_group_size = false;
+    const rondo::Queue limited(limited_device(device, info, 64));
+    const Data content = sample(Sample::patchwork, 3 * lz4_block + 5);
+    const Data frame = rondo_compress(limited, content);
+    BOOST_TEST((frame == rondo_compress(queue, content)));
+    BOOST_TEST((rondo_decompress(limited, frame, content.size()) == content));
 }
 
 RONDO_DEVICE_TEST_IF(both_schedules_write_the_same_bytes, runs_both_schedules) {
