@@ -158,7 +158,8 @@ public:
 
     /// The host may use the result once the stream has run this far.
     virtual void* map(const Memory& shared, std::size_t bytes) = 0;
-    virtual void unmap(const Memory& shared, void* data) = 0;
+    /// Gives what other streams must wait for before they use the memory; null if nothing.
+    virtual std::unique_ptr<Marker> unmap(const Memory& shared, void* data) = 0;
 
     virtual void launch(const Launch& launch) = 0;
     /// Starts the launches that were allowed to wait.
@@ -216,6 +217,14 @@ public:
 
     virtual language::FeatureMacros feature_macros() const = 0;
     virtual std::unique_ptr<Module> compile(const language::Source& source, const language::Outline& outline) = 0;
+    /// Whether several threads compile sooner than one. If so, the core may split a source into its kernels.
+    virtual bool compiles_side_by_side() const { return false; }
+    /// `compile` at a moment that the program has not chosen. What could disturb its work on the device is left for the
+    /// module's first `function`.
+    virtual std::unique_ptr<Module> compile_in_background(const language::Source& source,
+                                                          const language::Outline& outline) {
+        return compile(source, outline);
+    }
     /// Null if the driver does not take `binary`.
     virtual std::unique_ptr<Module> load(const std::string& binary, const language::Source& source) = 0;
 };

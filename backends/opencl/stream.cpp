@@ -56,20 +56,20 @@ public:
 
     std::unique_ptr<Marker> upload(HostPlace from, Place to, Box box) override {
         cl::Event event;
-        start(enqueue_write(native(), from, to, box, event), "upload");
+        start(enqueue_write(*queue_, from, to, box, event), "upload");
         return queue_->marker_of(std::move(event));
     }
 
     std::unique_ptr<Marker> download(Place from, HostPlace to, Box box) override {
         cl::Event event;
-        start(enqueue_read(native(), from, to, box, event), "download");
+        start(enqueue_read(*queue_, from, to, box, event), "download");
         return queue_->marker_of(std::move(event));
     }
 
-    void copy(Place from, Place to, Box box) override { start(enqueue_copy(native(), from, to, box), "copy"); }
+    void copy(Place from, Place to, Box box) override { start(enqueue_copy(*queue_, from, to, box), "copy"); }
 
     void fill(Place to, std::size_t bytes, std::span<const std::byte> pattern) override {
-        start(enqueue_fill(native(), to, bytes, pattern), "fill");
+        start(enqueue_fill(*queue_, to, bytes, pattern), "fill");
     }
 
     std::unique_ptr<Marker> upload_image(HostPlace from, const Image& to) override {
@@ -92,7 +92,7 @@ public:
 
     void copy_to_image(Place packed, const Image& to) override {
         const ImageCopy image(to);
-        const Window from(packed, image.bytes);
+        const Window from(*queue_, packed, image.bytes);
         start(image.explained(clEnqueueCopyBufferToImage(queue_->handle(), from.buffer(), image.memory, from.offset,
                                                          zero_origin.data(), image.region.data(), 0, nullptr, nullptr)),
               "copy to an image");
@@ -100,7 +100,7 @@ public:
 
     void copy_from_image(const Image& from, Place packed) override {
         const ImageCopy image(from);
-        const Window to(packed, image.bytes);
+        const Window to(*queue_, packed, image.bytes);
         start(
             image.explained(clEnqueueCopyImageToBuffer(queue_->handle(), image.memory, to.buffer(), zero_origin.data(),
                                                        image.region.data(), to.offset, 0, nullptr, nullptr)),
@@ -115,8 +115,10 @@ public:
         return data;
     }
 
-    void unmap(const Memory& shared, void* data) override {
-        start(native().enqueueUnmapMemObject(buffer_of(shared), data), "unmap shared memory");
+    std::unique_ptr<Marker> unmap(const Memory& shared, void* data) override {
+        cl::Event event;
+        start(native().enqueueUnmapMemObject(buffer_of(shared), data, nullptr, &event), "unmap shared memory");
+        return queue_->marker_of(std::move(event));
     }
 
     void launch(const Launch& launch) override {
@@ -147,7 +149,7 @@ public:
 
     void wait(const Marker& marker) override {
         cl_event event = handle_of(marker);
-        // It has nothing to start: the next command is flushed.
+        // A barrier needs no flush of its own: the command after it is flushed.
         check(clEnqueueBarrierWithWaitList(queue_->handle(), 1, &event, nullptr), "wait for an event");
         queue_->note_command();
     }
@@ -164,21 +166,28 @@ private:
 
     void set_arguments(const ClFunction& function, const Launch& launch) const {
         cl_uint index = 0;
-        // `identity` tells the argument from any other that this parameter may get.
-        const auto set = [&](std::span<const std::byte> identity, std::size_t bytes, const void* value) {
-            std::vector<std::byte>& last = function.last_set[index];
-            if (last.size() != identity.size() || std::memcmp(last.data(), identity.data(), last.size()) != 0) {
-                last.clear();
-                check(clSetKernelArg(function.kernel(), index, bytes, value), "set a kernel's argument");
-                last.assign(identity.begin(), identity.end());
+        const auto tell_driver = [&](std::size_t bytes, const void* value) {
+            function.last_set[index].word.reset();
+            function.last_set[index].value.clear();
+            check(clSetKernelArg(function.kernel(), index, bytes, value), "set a kernel's argument");
+        };
+        // `word` tells the argument from any other that this parameter may get.
+        const auto set = [&](std::uint64_t word, std::size_t bytes, const void* value) {
+            if (std::optional<std::uint64_t>& last = function.last_set[index].word; last != word) {
+                tell_driver(bytes, value);
+                last = word;
             }
             ++index;
         };
-        const auto bytes_of = [](const auto& value) { return std::as_bytes(std::span(&value, 1)); };
-        const auto set_handle = [&](std::uint64_t serial, const void* handle) {
-            set(bytes_of(serial), sizeof(handle), &handle);
+        const auto set_handle = [&](std::uint64_t serial, const void* handle) { set(serial, sizeof(handle), &handle); };
+        const auto set_value = [&](std::span<const std::byte> value) {
+            std::vector<std::byte>& last = function.last_set[index].value;
+            if (last.size() != value.size() || std::memcmp(last.data(), value.data(), last.size()) != 0) {
+                tell_driver(value.size(), value.data());
+                last.assign(value.begin(), value.end());
+            }
+            ++index;
         };
-        const auto set_value = [&](std::span<const std::byte> value) { set(value, value.size(), value.data()); };
 
         for (const Argument& argument : launch.arguments) {
             if (argument.memory != nullptr) {
@@ -191,15 +200,16 @@ private:
                 const std::uint32_t bits = *static_cast<const std::uint32_t*>(argument.value);
                 set_handle(bits, samplers_->find(bits));
             } else if (argument.kind == ParameterKind::local_pointer) {
-                set(bytes_of(argument.bytes), argument.bytes, nullptr);
+                set(argument.bytes, argument.bytes, nullptr);
             } else {
                 set_value({static_cast<const std::byte*>(argument.value), argument.bytes});
             }
         }
         for (const Argument& argument : launch.arguments) {
-            if (argument.kind == ParameterKind::global_pointer) set_value(bytes_of(cl_ulong{argument.offset}));
+            const cl_ulong offset = argument.offset;
+            if (argument.kind == ParameterKind::global_pointer) set(offset, sizeof(offset), &offset);
         }
-        set_value(bytes_of(*launch.piece));
+        set_value(std::as_bytes(std::span(launch.piece, 1)));
     }
 
     const cl::CommandQueue& native() const { return queue_->native(); }

@@ -49,11 +49,25 @@ Memory::~Memory() {
     device->release_memory(std::move(native_), reserved_);
 }
 
+void Memory::note_unmap(std::shared_ptr<const backend::Marker> end) {
+    const std::lock_guard lock(unmap_mutex_);
+    unmap_ = std::move(end);
+    may_be_unmapping_ = unmap_ != nullptr;
+}
+
+std::shared_ptr<const backend::Marker> Memory::unfinished_unmap() {
+    const std::lock_guard lock(unmap_mutex_);
+    if (unmap_ && unmap_->reached()) unmap_.reset();
+    may_be_unmapping_ = unmap_ != nullptr;
+    return unmap_;
+}
+
 void free_what_is_unused(DeviceState& device) {
     for (const auto& queue : QueueState::all_of(device)) {
         queue->scratch().trim();
         queue->settle_if_busy();
     }
+    device.pinned_slots.trim(device);
     device.releaser.flush();
 }
 
@@ -89,19 +103,15 @@ std::shared_ptr<Memory> allocate_memory(const std::shared_ptr<DeviceState>& devi
 }
 
 std::string why_unusable(const DeviceSpan& span, const DeviceState& device, std::string_view role) {
-    if (!span.memory) return {};
     if (span.memory->device.get() != &device) {
         return fmt::format("{} belongs to {}, not to the queue's device, {}; move the data with copy_between", role,
                            describe(span.memory->device->info), describe(device.info));
     }
-    if (span.memory->host_maps != 0) {
-        return fmt::format("{} is mapped for the host; drop the view that map gave first", role);
-    }
-    return {};
+    return fmt::format("{} is mapped for the host; drop the view that map gave first", role);
 }
 
 void check_usable(const char* action, const DeviceSpan& span, const DeviceState& device) {
-    if (const std::string reason = why_unusable(span, device); !reason.empty()) refuse("{}: {}", action, reason);
+    if (!is_usable(span, device)) refuse("{}: {}", action, why_unusable(span, device));
 }
 
 DeviceSpan allocate(const Device& device, std::size_t count, std::size_t element_size) {

@@ -47,14 +47,14 @@ public:
         backend::Stream& expose_stream();
         /// Queues `launch`, or leaves it with a Replay. `describe` is called only while the timeline is on.
         template <class Describe>
-        void launch(const std::shared_ptr<KernelState>& kernel, const backend::Launch& launch,
-                    const Describe& describe) {
+        void launch(const std::shared_ptr<KernelState>& kernel, backend::Launch launch, const Describe& describe) {
             if (!queue_.track_) return launch_with(kernel, launch, nullptr);
             const trace::Label label = describe();
             launch_with(kernel, launch, &label);
         }
         /// Holds `object` until the work of this submission has ended. Call it before queueing that work.
         void keep(std::shared_ptr<const void> object);
+        /// The same for memory. The work also follows an unmap of it, which may be waiting on another queue.
         void keep(const DeviceSpan& span);
         /// The same for one of Rondo's own objects, unless the batch is seen to hold it already.
         template <class T>
@@ -77,7 +77,8 @@ public:
         friend QueueState;
         Submission(QueueState& queue, std::adopt_lock_t /*the_caller_has_the_lock*/) : queue_(queue) {}
 
-        void launch_with(const std::shared_ptr<KernelState>& kernel, backend::Launch launch, const trace::Label* label);
+        void launch_with(const std::shared_ptr<KernelState>& kernel, backend::Launch& launch,
+                         const trace::Label* label);
         bool is_kept(const void* object) const;
         void open_slice(trace::Label label);
         void close_slice(std::shared_ptr<const backend::Marker> end);

@@ -6,6 +6,7 @@
 
 #include "common/refuse.hpp"
 #include "library/kernel_files.hpp"
+#include "lz4/fitted_tuning.hpp"
 #include "rondo/library/small_transfers.hpp"
 
 namespace rondo::lz4 {
@@ -55,6 +56,16 @@ std::size_t index_group_size(const Tuning& tuning) {
     return tuning.is_serial ? 1 : 256;
 }
 
+Program decompress_program(const Device& device, const Tuning& tuning) {
+    return library::cached_file(device, "lz4/decompress.cl",
+                                {{"SERIAL", tuning.is_serial},
+                                 {"GROUP_SIZE", decoding_group_size(device.info(), tuning)},
+                                 {"CUT_SPACING", cut_spacing},
+                                 {"JUMPS_PER_ROUND", jumps_per_round},
+                                 {"INDEX_GROUP_SIZE", index_group_size(tuning)},
+                                 {"INDEXED_BLOCK_BITS", written_block_bits}});
+}
+
 }  // namespace
 
 /// As in kernels/lz4/decoder.cl.
@@ -83,15 +94,9 @@ std::size_t Decoder::scratch_bytes(std::size_t blocks, std::size_t size, const T
 
 Decoder::Decoder(const Queue& queue, Buffer<const std::uint8_t> in, const Tuning& tuning)
     : queue_(queue),
-      tuning_(tuning),
-      group_size_(decoding_group_size(queue.device().info(), tuning)),
-      program_(library::cached_file(queue.device(), "lz4/decompress.cl",
-                                    {{"SERIAL", tuning.is_serial},
-                                     {"GROUP_SIZE", group_size_},
-                                     {"CUT_SPACING", cut_spacing},
-                                     {"JUMPS_PER_ROUND", jumps_per_round},
-                                     {"INDEX_GROUP_SIZE", index_group_size(tuning)},
-                                     {"INDEXED_BLOCK_BITS", written_block_bits}})),
+      tuning_(fitted_tuning(queue.device(), tuning, decompress_program)),
+      group_size_(decoding_group_size(queue.device().info(), tuning_)),
+      program_(decompress_program(queue.device(), tuning_)),
       in_(std::move(in)) {}
 
 std::vector<std::uint32_t> Decoder::walk_headers(std::uint64_t position, const FrameHeader& frame) const {
@@ -103,21 +108,26 @@ std::vector<std::uint32_t> Decoder::walk_headers(std::uint64_t position, const F
     return {words.begin() + 1, words.begin() + 1 + words.front()};
 }
 
-std::vector<Measure> Decoder::measure(Batch& batch) const {
-    std::vector<Measure> measures(batch.block_count());
-    if (measures.empty()) return measures;
+Decoder::Measuring Decoder::start_measuring(const Batch& batch) const {
+    if (batch.block_count() == 0) return {};
     const Table table = upload(batch.blocks);
-    batch.cuts.resize(tuning_.is_serial ? 0 : wanted_cuts(batch));
-    const auto found = queue_.scratch<std::byte>(measures.size() * sizeof(Measure));
-    const auto cuts = queue_.scratch<std::byte>(batch.cuts.size() * sizeof(Cut));
+    const auto measures = queue_.scratch<std::byte>(batch.block_count() * sizeof(Measure));
+    const auto cuts = queue_.scratch<std::byte>((tuning_.is_serial ? 0 : wanted_cuts(batch)) * sizeof(Cut));
     queue_.fill(cuts, std::byte{0});
     if (batch.has_block_checksums()) check_blocks("verify_checksums", table);
     queue_.launch(program_.kernel("measure"), range_of(table.count() * tuning_.lanes()), in_, table.blocks,
-                  table.count(), found, cuts.empty() ? Argument(nullptr) : Argument(cuts), table.verdict);
-    const Verdict verdict = read_verdict(table);
+                  table.count(), measures, cuts.empty() ? Argument(nullptr) : Argument(cuts), table.verdict);
+    return {table.verdict.as<std::byte>(), measures.as<Measure>(), cuts.as<Cut>()};
+}
+
+std::vector<Measure> Decoder::await_measures(const Measuring& measuring, Batch& batch) const {
+    std::vector<Measure> measures(batch.block_count());
+    if (measures.empty()) return measures;
+    const Verdict verdict = library::read_first(queue_, measuring.verdict.as<Verdict>());
     if (!verdict.is_good()) reject_block(batch, verdict.faulty_block(), verdict.reason());
-    queue_.read(found.as<Measure>(), measures);
-    if (!cuts.empty()) queue_.read(cuts.as<Cut>(), batch.cuts);
+    library::read_into(queue_, measuring.measures, measures);
+    batch.cuts.resize(measuring.cuts.size());
+    if (!batch.cuts.empty()) library::read_into(queue_, measuring.cuts, batch.cuts);
     return measures;
 }
 
@@ -158,7 +168,7 @@ Decoder::Table Decoder::lease_table(std::size_t blocks) const {
 
 Decoder::Table Decoder::upload(const std::vector<Block>& blocks) const {
     Table table = lease_table(blocks.size() - 1);
-    queue_.write(blocks, table.blocks);
+    library::upload_copy(queue_, blocks, table.blocks);
     return table;
 }
 

@@ -57,16 +57,17 @@ RONDO_DEVICE_TEST(every_device_gives_the_same_bytes) {
     const auto checksum_of = [&](PixelFormat pixels, std::optional<double> sigma) {
         return checksum(denoised(queue, with_noise(passing_square({pixels, 141, 67}, 7), 12), Denoiser({sigma})));
     };
-    BOOST_TEST(checksum_of(PixelFormat::yuv420p, {}) == 1917737135U);
-    BOOST_TEST(checksum_of(PixelFormat::p010, {}) == 639141513U);
-    BOOST_TEST(checksum_of(PixelFormat::bgra, 7.5) == 2202664798U);
-    BOOST_TEST(checksum(denoised(queue, random_video({PixelFormat::grey16, 50, 50}, 4, 1))) == 994638348U);
+    BOOST_TEST(checksum_of(PixelFormat::yuv420p, {}) == 4094189864U);
+    BOOST_TEST(checksum_of(PixelFormat::p010, {}) == 3065483608U);
+    BOOST_TEST(checksum_of(PixelFormat::bgra, 7.5) == 814175103U);
+    BOOST_TEST(checksum(denoised(queue, random_video({PixelFormat::grey16, 50, 50}, 4, 1))) == 601296921U);
 }
 
-RONDO_DEVICE_TEST(no_buffer_has_six_bytes_a_pixel) {
+// OpenCL may limit a buffer to a quarter of the memory, and the denoiser holds over 80 bytes a pixel.
+RONDO_DEVICE_TEST(no_buffer_has_18_bytes_a_pixel) {
     const Video noisy = with_noise(passing_square({PixelFormat::yuv444p, 640, 360}, 1), 12);
     DeviceInfo info = device.info();
-    info.max_allocation = noisy.format.width * noisy.format.height * 6;
+    info.max_allocation = noisy.format.width * noisy.format.height * 18;
     const Queue limited(limited_device(device, info));
     FrameRing ring(limited, WindowShape::last(1), {.spare = 0});
     const DeviceFrame out = allocate_frame(limited.device(), noisy.format);
@@ -210,6 +211,24 @@ RONDO_DEVICE_TEST(the_steady_state_allocates_nothing) {
     BOOST_TEST(device.counters().device_allocations == steady.device_allocations);
     BOOST_TEST(device.counters().host_allocations == steady.host_allocations);
     BOOST_TEST(device.counters().compilations == steady.compilations);
+}
+
+RONDO_DEVICE_TEST(a_preparation_on_blank_frames_leaves_nothing_to_compile) {
+    const FrameFormat format{PixelFormat::nv12, 64, 32};
+    std::optional<FrameWindow> blank;
+    const DeviceFrame out = allocate_frame(device, format);
+    Preparation ahead(device);
+    ahead.add([&](const Queue& own) {
+        blank = blank_window(own, format, WindowShape::centred(2));
+        Denoiser().run(*blank, out);
+    });
+    ahead.wait();
+    BOOST_TEST((blank->index().earliest == -2 && blank->index().latest == 2));
+    BOOST_TEST(std::ranges::count(to_host(out.plane(0).bytes.slice(0, format.width)), 0) == 64);
+
+    const Counters prepared = device.counters();
+    denoised(queue, random_video(format, 4, 1), Denoiser());
+    BOOST_TEST(device.counters().compilations == prepared.compilations);
 }
 
 RONDO_DEVICE_TEST(a_dropped_ring_is_not_kept_alive) {

@@ -3,6 +3,7 @@
 
 #include "files/video_program.hpp"
 #include "video/commands.hpp"
+#include "video/head_start.hpp"
 #include "video/json.hpp"
 
 namespace rondo::tool {
@@ -70,7 +71,7 @@ private:
             add(for_first_, a, upright);
             add(for_second_, b, upright);
         }
-        // A Writer makes an odd size even.
+        // A Writer rounds an odd size to an even one, and the height of interlaced 4:2:0 to a multiple of four.
         const video::Rectangle common{0, 0, std::min(a.width, b.width), std::min(a.height, b.height)};
         if (std::max(a.width, b.width) > common.width + 1 || std::max(a.height, b.height) > common.height + 2) {
             throw CorruptData(fmt::format("{} is {}x{}, but {} is {}x{}; resize one of them with `rondo video`",
@@ -153,6 +154,12 @@ ExitStatus run_compare(const CompareRequest& request, const Reading& reading) {
     if (request.first == "-" && request.second == "-")
         throw InvalidArgument("only one of the two can be standard input");
     const Queue queue(Device::open());
+    HeadStart head_start(queue.device(), {request.first, request.second}, reading);
+    head_start.add([](const Queue& own, const video::FrameFormat& format) {
+        const video::DeviceFrame frame = blank_frame(own, format);
+        video::mean_squared_error(own, frame, frame);
+        video::ssim(own, frame, frame);
+    });
     Side first(queue, request.first, reading);
     Side second(queue, request.second, reading);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The host's side of kernels/video/motion/flow.cl: the search for motion that OpticalFlow and Denoiser share.
+// The host's side of kernels/video/motion/search.cl: the search for motion that OpticalFlow and Denoiser share.
 
 #include <span>
 #include <vector>
@@ -62,7 +62,8 @@ class MotionSearch {
 public:
     static constexpr std::size_t max_targets = 3;
 
-    MotionSearch(const Queue& queue, std::size_t targets);
+    /// `program` has the kernels of kernels/video/motion/search.cl.
+    MotionSearch(const Queue& queue, std::size_t targets, Program program);
 
     /// Comes before all else. Memory only grows. A picture that is too small for the plan's finest level is searched at
     /// the coarsest that it has.
