@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "bindings.hpp"
 #include "file_reader.hpp"
 #include "pictures.hpp"
@@ -5,6 +7,25 @@
 namespace rondo::python {
 
 namespace {
+
+/// Frames keep their times, until one goes back in its video or comes again. That one follows the frame before it, and
+/// the later ones move with it.
+class FrameTimes {
+public:
+    void place(ffmpeg::Properties& frame) {
+        const double unit = av_q2d(frame.time_base);
+        const std::pair place(frame.origin.number, frame.seconds());
+        if (last_ && place.first <= last_->first && place.second <= last_->second) shift_ = end_ - place.second;
+        last_ = place;
+        frame.timestamp += std::llround(shift_ / unit);
+        end_ = frame.seconds() + static_cast<double>(frame.duration) * unit;
+    }
+
+private:
+    std::optional<std::pair<std::size_t, double>> last_;  ///< Its number and its time, as it was given.
+    double shift_ = 0;
+    double end_ = 0;
+};
 
 /// A Writer on a thread of its own. Dropping it leaves the path as it was.
 class FileWriter {
@@ -35,13 +56,15 @@ public:
     /// With a rate, the frame follows the one before. A layout for stereo or 360 degrees is lost once pixels have
     /// moved.
     void write(const PooledQueue& queue, const Picture& picture, const ffmpeg::Properties* given,
-               std::optional<std::pair<int, int>> rate, bool has_moved) const {
+               std::optional<std::pair<int, int>> rate, bool has_moved) {
         ffmpeg::Properties properties = given != nullptr ? *given : ffmpeg::Properties{};
         if (has_moved) properties.origin.width = 0;
         if (rate) {
             properties.timestamp = properties.duration = 0;
             properties.frame_rate = {rate->first, rate->second};
             properties.time_base = av_inv_q(properties.frame_rate);
+        } else if (given != nullptr) {
+            times_.place(properties);
         }
         run([=](ffmpeg::Writer& writer) { writer.write(queue, frame_to_read(picture, queue), properties); });
     }
@@ -80,6 +103,7 @@ private:
 
     Slot* writer_;  ///< For the worker's tasks alone.
     Worker worker_;
+    FrameTimes times_;
 };
 
 }  // namespace

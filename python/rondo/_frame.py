@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Optional, Union, overload
 
 import numpy
@@ -101,12 +101,28 @@ def _usual_format(name: str, shape: tuple[int, ...], dtype: "numpy.dtype[Any]") 
     )
 
 
+def _shown_like(format: FrameFormat, model: FrameFormat) -> FrameFormat:
+    """`format`, with what it leaves unspecified taken from `model`.
+
+    A writer would otherwise go by the tags of the model's file, which a chain may have made false.
+    """
+    if format.clockwise_degrees is None and not format.mirrored:
+        format = replace(format, clockwise_degrees=model.clockwise_degrees, mirrored=model.mirrored)
+    if tuple(format.pixel_aspect) == (0, 0):
+        format = replace(format, pixel_aspect=model.pixel_aspect)
+    if format.fields == "unspecified":
+        format = replace(format, fields=model.fields if format.height == model.height else "progressive")
+    if (format.primaries, format.transfer) == ("unspecified", "unspecified") and model.pixels[:3] in ("rgb", "bgr"):
+        format = replace(format, primaries=model.primaries, transfer=model.transfer, peak_nits=model.peak_nits)
+    return format
+
+
 class Frame(Array):
     """A picture on the device, from a VideoReader, a Chain or an Array.
 
     Its shape is (height, width, channels) for packed RGB, (height, width) for grey, (planes, height, width) for planes
     of one size, and flat for subsampled YUV; see `planes`. Without a `format`, an array's shape says which it is.
-    `like` gives it the time, the tags and, for an equal shape and type, the format of another frame.
+    `like` gives it the time, the tags and the orientation of another frame and, for an equal shape and type, its format.
     """
 
     __slots__ = ("_format", "_origin")
@@ -118,9 +134,10 @@ class Frame(Array):
         if format is None and model is not None and (model.shape, model.dtype) == (array.shape, array.dtype):
             native = model._format
         else:
-            native = native_format(
-                "format", _usual_format("array", array.shape, array.dtype) if format is None else format
-            )
+            given = _usual_format("array", array.shape, array.dtype) if format is None else format
+            native = native_format("format", given)
+            if model is not None:
+                native = native_format("format", _shown_like(given, model.format))
         shape, dtype = layout_of(native)
         if array.dtype != dtype:
             raise WrongType(f"array has elements of {array.dtype}, but {native.text()} has {dtype}")

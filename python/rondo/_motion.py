@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 from . import _checks, _native
 from ._array import Array
@@ -13,6 +14,8 @@ from ._queue import Event, Queue, checked_queue
 
 # A loop that never waits would otherwise queue a whole video's work, or wait in the library, deaf to signals.
 _FRAMES_AHEAD_OF_THE_DEVICE = 2
+
+_Item = TypeVar("_Item")
 
 
 class Window:
@@ -30,25 +33,31 @@ class Window:
         self._origin = origin
 
     def mean(self) -> Frame:
-        return self._frame("mean")
+        return self._frame("mean", self._origin)
 
     def median(self) -> Frame:
-        return self._frame("median")
+        return self._frame("median", self._origin)
 
-    def deinterlace(self, *, second_field: bool = False) -> Frame:
-        """A whole frame of one field. It does best with one frame before and one after."""
-        return self._frame("deinterlace", int(bool(second_field)))
+    def deinterlace(self) -> Frame:
+        """A whole frame of the first field. It does best with one frame before and one after."""
+        return self._frame("deinterlace", self._origin)
+
+    def fields(self) -> tuple[Frame, Frame]:
+        """A whole frame of each field, with its own time: twice the frame rate."""
+        whole = self._origin
+        origins = [whole and whole._replace(properties=whole.properties.of_field(field)) for field in (0, 1)]
+        return self._frame("deinterlace", origins[0], 0), self._frame("deinterlace", origins[1], 1)
 
     def __getitem__(self, offset: int) -> Frame:
-        return self._frame("copy", _checks.integer("offset", offset, -_checks.LARGEST))
+        number = _checks.integer("offset", offset, -_checks.LARGEST)
+        return self._frame("copy", self._origin if number == 0 else None, number)
 
     __iter__ = None
 
     def __repr__(self) -> str:
         return f"<rondo.Window {self._native.number()} of {self._native.format(False).text()}>"
 
-    def _frame(self, name: str, number: int = 0) -> Frame:
-        origin = None if name == "copy" and number != 0 else self._origin
+    def _frame(self, name: str, origin: Origin | None, number: int = 0) -> Frame:
         out = new_frame(self._queue, self._native.format(name == "deinterlace"), origin)
         with self._lock:
             self._native.run(name, number, out._picture)
@@ -60,6 +69,14 @@ def _each(frames: Iterable[object]) -> Iterator[object]:
         return iter(frames)
     except TypeError:
         raise _checks.wrong_type("frames", frames, "a VideoReader, or any iterable of frames") from None
+
+
+def _until_failure(items: Iterator[_Item], failures: list[Exception]) -> Iterator[_Item]:
+    """Ends where `items` raises, so that the caller can give what it holds before it raises that again."""
+    try:
+        yield from items
+    except Exception as failure:
+        failures.append(failure)
 
 
 def windows(queue: Queue, frames: Iterable[object], *, before: int = 0, after: int = 0) -> Iterator[Window]:
@@ -78,7 +95,8 @@ def _windows(queue: Queue, ring: _native.FrameRing, frames: Iterator[object]) ->
             ready = ring.push(None if frame is None else frame._picture)
         return [Window(native, queue, lock, origins.popleft()) for native in ready]
 
-    for given in frames:
+    failures: list[Exception] = []
+    for given in _until_failure(frames, failures):
         frame = one_frame(queue, "frames", given)
         origins.append(frame._origin)
         yield from push(frame)
@@ -86,6 +104,8 @@ def _windows(queue: Queue, ring: _native.FrameRing, frames: Iterator[object]) ->
         if len(earlier_work) > _FRAMES_AHEAD_OF_THE_DEVICE:
             earlier_work.popleft().wait()
     yield from push(None)
+    if failures:
+        raise failures.pop()
 
 
 def denoise(queue: Queue, frames: Iterable[object], *, sigma: float | None = None) -> Iterator[Frame]:
@@ -119,10 +139,13 @@ def scenes(queue: Queue, frames: Iterable[object], *, threshold: float = 0.25) -
     detector = _native.SceneDetector(_checks.real("threshold", threshold))
 
     def boundaries(each: Iterator[Window]) -> Iterator[SceneBoundary]:
-        for window in each:
+        failures: list[Exception] = []
+        for window in _until_failure(each, failures):
             yield from (SceneBoundary(*found) for found in detector.push(window._native))
         queue.finish()
         yield from (SceneBoundary(*found) for found in detector.push(None))
+        if failures:
+            raise failures.pop()
 
     return boundaries(windows(queue, frames))
 

@@ -4,6 +4,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import astuple
 from typing import Any, BinaryIO, SupportsIndex, overload
 
 import numpy
@@ -30,10 +31,10 @@ class _Opening:
         self.reader = reader  # for all but the loops over a file, which have their own
         self.metadata = metadata_from(reader.describe())
         self.count_and_duration: tuple[int, float] | None = None
-        self.losses = Losses()
         self.next_loop: "_native.Reader" | None = None
         # For a source that is read once, so that the next loop goes on where a signal has ended one.
         self.requests: "deque[_native.BatchRequest]" = deque()
+        self.turn = threading.Lock()  # for `requests`, which the loops of several threads share
 
 
 class VideoReader:
@@ -124,7 +125,7 @@ class VideoReader:
     @property
     def losses(self) -> Losses:
         """The damage and the dropped frames that reading has met. A loop also raises CorruptData at its end."""
-        return Losses() if self._opening is None else self._opening.losses
+        return self._losses
 
     def key_frames(self) -> list[int]:
         """The frames that decoding can start from: the places to split a file's work at."""
@@ -226,6 +227,7 @@ class VideoReader:
     def _start_unopened(self) -> None:
         self._opening = None
         self._is_closed = False
+        self._losses = Losses()
         self._lock = threading.RLock()
         self._to_close: "set[weakref.ref[_native.Reader]]" = set()
 
@@ -273,22 +275,32 @@ class VideoReader:
             raise OutOfRange(f"index is {number}, but {self._source.name} has {len(self)} frames")
         return number % len(self)
 
-    def _take(self, opening: _Opening, request: "_native.BatchRequest") -> Batch | None:
-        span, formats, properties, losses = request.take()
-        if losses is not None:
-            opening.losses = Losses(*losses[:5], decoded(losses[5]))
+    def _note_losses(self, opening: _Opening, met: Losses) -> None:
+        """Loops may meet the same damage, so each count is the most that one of them has met."""
+        with self._lock:
+            counts = [max(pair) for pair in zip(astuple(self._losses)[:-1], astuple(met)[:-1])]
+            known, self._losses = self._losses, Losses(*counts, damage=self._losses.damage or met.damage)
+            if self._losses != known:
+                opening.count_and_duration = None
+
+    def _take(self, opening: _Opening, request: "_native.BatchRequest") -> tuple[Batch | None, Losses]:
+        """The batch, which is None at the end, and what its loop has met so far."""
+        span, formats, properties, lost = request.take()
+        met = Losses() if lost is None else Losses(*lost[:5], decoded(lost[5]))
+        if lost is not None:
+            self._note_losses(opening, met)
         if span is None:
-            return None
+            return None, met
         shape, dtype = layout_of(formats[0])
         origins = [Origin(one, self._has_own_chain) for one in properties]
-        return Batch(Array(span, (len(formats), *shape), dtype, opening.device), formats, origins)
+        return Batch(Array(span, (len(formats), *shape), dtype, opening.device), formats, origins), met
 
     def _gather(self, numbers: list[int], side_by_side: bool) -> Batch:
         if not numbers:
             return self._gather([0], False)[:0]
         opening = self._open()
         try:
-            batch = self._take(opening, opening.reader.request_frames(numbers, side_by_side))
+            batch, _ = self._take(opening, opening.reader.request_frames(numbers, side_by_side))
         except CorruptData:
             self._number(max(numbers))
             raise
@@ -308,23 +320,28 @@ class VideoReader:
 
     def _loop(self, size: int, ahead: int, numbers: tuple[int, int, int] | None) -> Iterator[Batch]:
         opening = self._open()
-        if self._is_read_once():
+        is_read_once = self._is_read_once()
+        if is_read_once:
             # What is made ahead would be stale, or lost to the next loop.
-            reader, requests, ahead = opening.reader, opening.requests, 0
+            reader, requests, turn, ahead = opening.reader, opening.requests, opening.turn, 0
         else:
             with self._lock:
                 prepared, opening.next_loop = opening.next_loop, None
-            reader, requests = prepared or self._new_reader(opening.device), deque()
+            reader, requests, turn = prepared or self._new_reader(opening.device), deque(), threading.Lock()
         while True:
             self._check_open()
-            while len(requests) <= ahead:
-                requests.append(reader.request_next(size, numbers))
-                numbers = None
-            batch = self._take(opening, requests[0])
-            requests.popleft()
+            with turn:
+                while len(requests) <= ahead:
+                    requests.append(reader.request_next(size, numbers))
+                    numbers = None
+                batch, met = self._take(opening, requests[0])
+                requests.popleft()
             if batch is None:
-                return
+                break
             yield batch
+        # The library raises at the file's end, which a loop with a `stop` does not reach.
+        if met.damage and not is_read_once:
+            raise CorruptData(f"{self._source.name} is damaged: {met.damage}")
 
 
 def _frame_range(start: int, stop: int | None, step: int) -> tuple[int, int, int]:

@@ -37,6 +37,7 @@ class VideoWriter:
 
     target: a path, whose extension chooses the container, or a URL.
     fps: the frames' rate. Without it, those of a VideoReader keep their times, and others come at 25 a second.
+        A frame that goes back in its video, or comes again, follows the one before.
     carry_over: a VideoReader, whose next loop brings the sound, subtitles and chapters of the frames that are written.
     device: what `Device.open` takes; by default that of `carry_over`.
     numbered: whether the `%d` or `%0Nd` in a picture's name stands for its number.

@@ -63,7 +63,7 @@ def test_a_window_deinterlaces_and_averages(queue, random):
     each = rondo.windows(queue, woven, before=1, after=1)
     next(each)
     window = next(each)
-    first, second = window.deinterlace(), window.deinterlace(second_field=True)
+    first, second = window.fields()
     assert first.format.fields == "progressive"
     assert_array_equal(first.numpy()[::2], frames[1, ::2])
     assert_array_equal(second.numpy()[1::2], frames[1, 1::2])

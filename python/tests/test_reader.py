@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support import FPS, FRAMES, HEIGHT, TO_TENSOR, WIDTH, big, decoded, ffmpeg, pattern, stacked
+from support import FPS, FRAMES, HEIGHT, TO_TENSOR, WIDTH, big, decoded, ffmpeg, pattern, probe, stacked
 
 import rondo
 
@@ -169,6 +169,46 @@ def test_a_cut_off_file_gives_its_frames_and_then_says_so(clip, device, clip_fra
         batches.extend(video.batches(FRAMES))
     assert len(batches) == 1 and "cut off" in video.losses.damage
     assert_array_equal(batches[0][:12], clip_frames[:12])
+
+
+@pytest.fixture
+def damaged(clip):
+    """The packet of frame 13 is overwritten."""
+    fields = probe(clip, "packet=pts_time,size,pos")
+    size, position = (int(field) for field in fields[fields.index("0.520000") + 1 :][:2])
+    data = bytearray(clip.read_bytes())
+    data[position : position + size] = b"\xff" * size
+    return bytes(data)
+
+
+def test_a_part_says_that_it_is_damaged_and_the_losses_stay(damaged, device):
+    with rondo.VideoReader(damaged, device=device) as video:
+        with pytest.raises(rondo.CorruptData, match="damaged"):
+            list(video.frames(stop=24))
+        assert len(list(video.frames(48, 50))) == 2
+    assert video.losses.damage
+
+
+def test_windows_give_every_frame_before_a_failure(clip, queue):
+    def failing():
+        yield from rondo.VideoReader(clip, device=queue.device).frames(stop=5)
+        raise KeyError
+
+    seen = []
+    with pytest.raises(KeyError):
+        seen.extend(window[0].index for window in rondo.windows(queue, failing(), after=2))
+    assert seen == [0, 1, 2, 3, 4]
+
+
+def test_threads_share_the_frames_of_a_source_that_is_read_once(clip, device):
+    class Pipe(io.BytesIO):
+        def seekable(self):
+            return False
+
+    video = rondo.VideoReader(Pipe(ffmpeg("-i", clip, "-an", "-c", "copy", "-f", "matroska", "-")), device=device)
+    with ThreadPoolExecutor(2) as pool:
+        parts = list(pool.map(lambda _: [frame.index for frame in video], range(2)))
+    assert sorted(parts[0] + parts[1]) == list(range(FRAMES))
 
 
 def test_a_change_of_size_ends_a_batch(files, device):

@@ -1,3 +1,5 @@
+import struct
+
 import numpy
 import pytest
 from numpy.testing import assert_array_equal
@@ -43,6 +45,35 @@ def test_a_result_takes_the_time_of_its_frame(video, queue, tmp_path):
         for frame in video[[0, 1, 10]]:
             writer.write(rondo.Frame(queue.to_device(255 - frame.numpy()), like=frame))
     assert probe(tmp_path / "out.mp4", "packet=pts_time") == ["0.000000", "0.040000", "0.400000"]
+
+
+@pytest.mark.parametrize("numbers", [list(range(24, -1, -1)), [3] * 5, [0, 0, 0, 1, 2, 3]])
+def test_reversed_and_repeated_frames_follow_one_another(video, tmp_path, numbers):
+    with rondo.VideoWriter(tmp_path / "out.mkv", encoder="ffv1") as writer:
+        writer.write(video[numbers])
+    times = [float(time) for time in probe(tmp_path / "out.mkv", "packet=pts_time")]
+    assert numpy.diff(times) == pytest.approx([0.04] * (len(numbers) - 1))
+
+
+def test_fields_are_written_at_twice_the_rate(video, queue, tmp_path):
+    with rondo.VideoWriter(tmp_path / "out.mkv", encoder="ffv1") as writer:
+        for window in rondo.windows(queue, video.frames(stop=3)):
+            writer.write(window.fields())
+    times = [float(time) for time in probe(tmp_path / "out.mkv", "packet=pts_time")]
+    assert times == pytest.approx(numpy.arange(6) * 0.02)
+
+
+def test_a_result_of_another_size_is_not_turned_twice(clip, device, queue, tmp_path):
+    path = tmp_path / "turned.mp4"
+    data = bytearray(clip.read_bytes())
+    upright, turned = (struct.pack(">5i", *row) for row in ([65536, 0, 0, 0, 65536], [0, 65536, 0, -65536, 0]))
+    start = data.index(upright, data.index(b"tkhd"))
+    data[start : start + len(turned)] = turned
+    frame = rondo.VideoReader(data, device=device)[0]
+    assert frame.shape == (WIDTH, HEIGHT, 3)
+    with rondo.VideoWriter(path) as writer:
+        writer.write(rondo.Frame(queue.to_device(frame.numpy().repeat(2, 0).repeat(2, 1)), like=frame))
+    assert probe(path, "stream=width,height:stream_side_data=rotation") == [f"{2 * HEIGHT}", f"{2 * WIDTH}"]
 
 
 def test_a_failure_leaves_an_existing_file_as_it_was(video, tmp_path):
