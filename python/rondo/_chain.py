@@ -158,7 +158,7 @@ class Chain:
             return self._sampling("matrix", matrix, width, height, {}, **options)
         try:
             numbers = numpy.asarray(matrix, "float64").reshape(-1)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise _checks.wrong_type("matrix", matrix, "2x3 or 3x3 numbers") from None
         return self._stage("warp", size=_size(width, height), matrix=_checks.reals("matrix", numbers, 6, 9), **options)
 
