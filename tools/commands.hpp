@@ -30,6 +30,12 @@ struct Lz4Request {
 /// Compresses or decompresses a file. A failure leaves a regular output file as it was.
 ExitStatus run_lz4(const Lz4Request& request);
 
+/// Checks the named parts, or all, on the device that programs open, and prints the report.
+ExitStatus run_selftest(const std::vector<std::string>& part_names);
+
+/// Prints its driver, its limits and what it can do.
+void print_device(const DeviceInfo& device);
+
 /// Prints each device with its limits, and why a back end has none.
 ExitStatus run_info();
 

@@ -26,14 +26,17 @@ std::string_view type_name(DeviceType type) {
 
 /// The names of the features that the device has, or of those that it lacks.
 std::string feature_names(const DeviceInfo& device, bool present) {
-    const std::array<std::pair<std::string_view, bool>, 8> features = {{{"double", device.has_double},
-                                                                        {"half arithmetic", device.has_half_arithmetic},
-                                                                        {"images", device.has_images},
-                                                                        {"3D image writes", device.has_image3d_writes},
-                                                                        {"shared memory", device.has_shared_buffers},
-                                                                        {"memory hints", device.has_memory_hints},
-                                                                        {"pinning", device.has_pinning},
-                                                                        {"queue priorities", device.has_priorities}}};
+    const auto features =
+        std::to_array<std::pair<std::string_view, bool>>({{"double", device.has_double},
+                                                          {"half arithmetic", device.has_half_arithmetic},
+                                                          {"images", device.has_images},
+                                                          {"3D image writes", device.has_image3d_writes},
+                                                          {"shared memory", device.has_shared_buffers},
+                                                          {"memory hints", device.has_memory_hints},
+                                                          {"pinning", device.has_pinning},
+                                                          {"queue priorities", device.has_priorities},
+                                                          {"native sub-groups", device.has_native_sub_groups},
+                                                          {"progress between groups", device.has_forward_progress}});
     std::vector<std::string_view> names;
     for (const auto& [name, has] : features) {
         if (has == present) names.push_back(name);
@@ -45,6 +48,8 @@ void print_row(std::string_view label, std::string_view value) {
     if (!value.empty()) fmt::print("  {:<20}{}\n", label, value);
 }
 
+}  // namespace
+
 void print_device(const DeviceInfo& device) {
     fmt::print("{}: {} ({})\n", device.index, device.name, to_string(device.backend));
     print_row("type", type_name(device.type));
@@ -55,6 +60,7 @@ void print_device(const DeviceInfo& device) {
     print_row("memory", format_bytes(device.total_memory));
     print_row("largest allocation", format_bytes(device.max_allocation));
     print_row("local memory", format_bytes(device.local_memory));
+    print_row("kernel arguments", format_bytes(device.max_argument_bytes));
     print_row("work-group",
               fmt::format("{} items, within {}", device.max_group_size, fmt::join(device.max_group_extent, " x ")));
     if (device.simd_width != 0) print_row("SIMD width", fmt::format("{} items", device.simd_width));
@@ -68,8 +74,6 @@ void print_device(const DeviceInfo& device) {
     print_row("extensions", fmt::to_string(fmt::join(device.extensions, " ")));
     fmt::print("\n");
 }
-
-}  // namespace
 
 ExitStatus run_info() {
     const std::vector<DeviceInfo> all = devices();

@@ -54,6 +54,9 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "rondo " RONDO_VERSION);
     app.require_subcommand(0, 1);
     const CLI::App* info = app.add_subcommand("info", "List the devices and their limits");
+    CLI::App* selftest = app.add_subcommand("selftest", "Check each part on the device, and print a report");
+    std::vector<std::string> part_names;
+    selftest->add_option("PART", part_names, "Only these parts, as the report names them")->type_name("");
     CLI::App* check = app.add_subcommand("check", "Compile files, and print their kernels or their errors");
     CheckRequest request;
     add_check_options(*check, request);
@@ -66,6 +69,7 @@ int run(int argc, char** argv) {
         return app.exit(error) == 0 ? success : cannot_run;
     }
     if (info->parsed()) return run_info();
+    if (selftest->parsed()) return run_selftest(part_names);
     if (check->parsed()) return run_check(request);
     if (lz4->parsed()) return run_lz4(lz4_request);
     fmt::print(stderr, "{}", app.help());

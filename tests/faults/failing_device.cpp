@@ -181,7 +181,14 @@ public:
         return counted(for_call("Stream::upload").upload(from, real_of(to), box), "the marker of an upload");
     }
     Marker download(Place from, backend::HostPlace to, backend::Box box) override {
-        return counted(for_call("Stream::download").download(real_of(from), to, box), "the marker of a download");
+        Marker end = for_call("Stream::download").download(real_of(from), to, box);
+        if (plan->spoils_downloads()) {
+            end->wait();
+            // The high byte of a word, so that a float is far off too.
+            to.data[box.rows / 2 * to.pitch.row + std::min(box.row_bytes / 2 | 3, box.row_bytes - 1)] ^=
+                std::byte{0x40};
+        }
+        return counted(std::move(end), "the marker of a download");
     }
     void copy(Place from, Place to, backend::Box box) override {
         for_call("Stream::copy").copy(real_of(from), real_of(to), box);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -22,6 +23,8 @@ public:
     bool disarm();
     /// While it is set, allocations find no memory.
     void exhaust_memory(bool exhausted);
+    /// While it is set, one bit in the middle of each download of a buffer is wrong.
+    void spoil_downloads(bool spoiled) { spoils_downloads_ = spoiled; }
 
     /// The calls of each operation since this was last asked.
     Counts take_calls();
@@ -31,6 +34,7 @@ public:
     // For the decorator.
     void call(std::string_view operation);
     bool has_memory();
+    bool spoils_downloads() const { return spoils_downloads_; }
     void count_living(std::string_view kind, int change);
 
 private:
@@ -41,6 +45,7 @@ private:
     std::size_t skipped_ = 0;
     bool has_failed_ = false;
     bool is_exhausted_ = false;
+    std::atomic<bool> spoils_downloads_ = false;
 };
 
 /// A device that does its work on `real`, through a decorator of the back end that follows `plan`. It always has
