@@ -1,11 +1,15 @@
 #include "backends/opencl/context.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <climits>
 #include <utility>
 
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/module.hpp"
 #include "backends/opencl/stream.hpp"
+#include "backends/opencl/sub_group_layout.hpp"
 
 namespace rondo::backend::opencl {
 namespace {
@@ -105,8 +109,32 @@ std::unique_ptr<Stream> ClContext::wrap_queue(cl::CommandQueue queue) const {
     return opencl::make_stream(std::make_unique<CommandQueue>(queues_, std::move(queue)), samplers_);
 }
 
+/// What the driver must be told of the device for this source.
+std::vector<std::string> ClContext::flags_needed_by(const language::Source& source) {
+    const auto mentions = [&](std::string_view start) {
+        return std::ranges::any_of(source.tokens, [&](const auto& token) { return token.text.starts_with(start); });
+    };
+    std::vector<std::string> flags;
+    // Only such a build pays for the probe, so a program that comes from the cache never does.
+    if (mentions(linear_sub_groups_macro)) {
+        std::call_once(layout_probed_,
+                       [&] { is_linear_ = has_linear_sub_groups(context_, device_, sub_group_probe()); });
+        flags.push_back(fmt::format("-D{}={:d}", linear_sub_groups_macro, is_linear_));
+    }
+    // PoCL 7.1 declares the image functions only with this feature of OpenCL C 3.0, even in a build for 1.2.
+    if (info_.has_images && opencl_version(device_) >= 300 &&
+        (mentions("read_image") || mentions("write_image") || mentions("get_image_"))) {
+        flags.emplace_back("-D__opencl_c_images=1");
+    }
+    return flags;
+}
+
 std::unique_ptr<Module> ClContext::compile(const language::Source& source, const language::Outline& outline) {
-    return compile_module({context_, device_, info_}, source, outline);
+    const std::vector<std::string> flags = flags_needed_by(source);
+    if (flags.empty()) return compile_module({context_, device_, info_}, source, outline);
+    language::Source flagged = source;
+    flagged.flags.insert(flagged.flags.end(), flags.begin(), flags.end());
+    return compile_module({context_, device_, info_}, flagged, outline);
 }
 
 std::unique_ptr<Module> ClContext::load(const std::string& binary, const language::Source& source) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <mutex>
 
 #include "backends/backend.hpp"
 #include "backends/opencl/api.hpp"
@@ -34,6 +35,7 @@ public:
 
 private:
     bool commit(const cl::Memory& memory) const;
+    std::vector<std::string> flags_needed_by(const language::Source& source);
 
     cl::Context context_;
     cl::Device device_;
@@ -45,6 +47,8 @@ private:
     /// The lists of `commit`, used in turn. NVIDIA's driver keeps a pointer to each, so none may lie on a stack.
     mutable std::array<cl_mem, 4096> commit_lists_{};
     mutable std::atomic<std::size_t> commits_ = 0;
+    std::once_flag layout_probed_;
+    bool is_linear_ = false;  ///< Of the sub-groups.
 };
 
 /// 120 for a device of OpenCL 1.2.

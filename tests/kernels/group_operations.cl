@@ -2,6 +2,12 @@
 
 #define MOST_ITEMS 128
 
+#ifdef WIDTH
+#define GROUP_KERNEL kernel __attribute__((intel_reqd_sub_group_size(WIDTH)))
+#else
+#define GROUP_KERNEL kernel
+#endif
+
 // The map x -> scale * x + shift; composing two does not commute. Its size is no multiple of a word.
 typedef struct {
     ushort scale, shift, length;
@@ -15,7 +21,7 @@ static inline Map compose(Map a, Map b) {
 
 RONDO_DEFINE_WORK_GROUP_OPS(map, Map, compose)
 
-kernel void exchange(global const uint* in, global uint8* out) {
+GROUP_KERNEL void exchange(global const uint* in, global uint8* out) {
     local uint scratch[RONDO_SUB_GROUP_SCRATCH(MOST_ITEMS)];
     const uint value = in[rondo_local_id()];
     uint8 result;
@@ -30,7 +36,7 @@ kernel void exchange(global const uint* in, global uint8* out) {
     out[rondo_local_id()] = result;
 }
 
-kernel void combine_in_sub_groups(global const Map* in, global Map* out, Map init, uint count) {
+GROUP_KERNEL void combine_in_sub_groups(global const Map* in, global Map* out, Map init, uint count) {
     local Map scratch[RONDO_SUB_GROUP_SCRATCH(MOST_ITEMS)];
     const Map value = in[rondo_local_id()];
     out += 4 * rondo_local_id();
@@ -40,7 +46,7 @@ kernel void combine_in_sub_groups(global const Map* in, global Map* out, Map ini
     out[3] = map_sub_group_exclusive_scan(value, init, scratch);
 }
 
-kernel void combine_in_group(global const Map* in, global Map* out, Map init, uint count) {
+GROUP_KERNEL void combine_in_group(global const Map* in, global Map* out, Map init, uint count) {
     local Map scratch[RONDO_WORK_GROUP_SCRATCH(MOST_ITEMS)];
     const Map value = in[rondo_local_id()];
     Map total;
@@ -50,3 +56,10 @@ kernel void combine_in_group(global const Map* in, global Map* out, Map init, ui
     out[3] = map_work_group_exclusive_scan(value, init, &total, scratch);
     out[0] = total;
 }
+
+#ifdef WIDTH
+GROUP_KERNEL void tell_path(global uint* out) {
+    out[0] = get_max_sub_group_size();
+    out[1] = RONDO_DETAIL_IN_STEP;
+}
+#endif

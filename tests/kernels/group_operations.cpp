@@ -4,7 +4,11 @@
 #include <random>
 #include <vector>
 
+#include "rondo/opencl.hpp"
 #include "support/device_test.hpp"
+
+// After <rondo/opencl.hpp>, which chooses the version.
+#include <CL/cl_ext.h>
 
 BOOST_AUTO_TEST_SUITE(kernels)
 BOOST_AUTO_TEST_SUITE(group_operations)
@@ -31,19 +35,21 @@ ShortMap compose_maps(ShortMap a, ShortMap b) {
 }
 
 /// One group each: in three dimensions with a short last sub-group, and on a GPU, which compiles once for all, more.
-std::vector<Extent> group_shapes(const DeviceInfo& info) {
+std::vector<Extent> group_shapes(const DeviceInfo& info, const BuildOptions& options) {
     std::vector<Extent> shapes{{5, 5, 3}, {1}};
     if (info.type == DeviceType::gpu) shapes.insert(shapes.end(), {{7}, {32}, {33}, {16, 8}});
+    if (options.defines.contains("WIDTH")) shapes.insert(shapes.end(), {{7}, {32}, {33}, {97}, {128}, {16, 8}});
     std::erase_if(shapes, [&](const Extent& shape) { return shape[0] * shape[1] * shape[2] > info.max_group_size; });
     return shapes;
 }
 
 /// Checks the four results of each work-item, where each `span` work-items combine their values.
-void check_combinations(const DeviceFixture& fixture, const char* kernel_name, unsigned span) {
-    const Kernel kernel = fixture.program("kernels/group_operations.cl").kernel(kernel_name);
+void check_combinations(const DeviceFixture& fixture, const char* kernel_name, unsigned span,
+                        const BuildOptions& options = {}) {
+    const Kernel kernel = fixture.program("kernels/group_operations.cl", options).kernel(kernel_name);
     const ShortMap init{3, 5, 0};
     std::mt19937 random(span);
-    for (const Extent& shape : group_shapes(fixture.device.info())) {
+    for (const Extent& shape : group_shapes(fixture.device.info(), options)) {
         const auto size = static_cast<unsigned>(shape[0] * shape[1] * shape[2]);
         std::vector<ShortMap> values(size);
         for (ShortMap& value : values) {
@@ -67,19 +73,17 @@ void check_combinations(const DeviceFixture& fixture, const char* kernel_name, u
     }
 }
 
-}  // namespace
-
-RONDO_DEVICE_TEST(lanes_exchange_and_vote) {
+void check_exchanges(const DeviceFixture& fixture, const BuildOptions& options = {}) {
     using Results = Vec<std::uint32_t, 8>;
-    const Kernel kernel = program("kernels/group_operations.cl").kernel("exchange");
-    for (const Extent& shape : group_shapes(device.info())) {
+    const Kernel kernel = fixture.program("kernels/group_operations.cl", options).kernel("exchange");
+    for (const Extent& shape : group_shapes(fixture.device.info(), options)) {
         const auto size = static_cast<unsigned>(shape[0] * shape[1] * shape[2]);
         std::vector<std::uint32_t> values(size);
         std::generate(values.begin(), values.end(), std::mt19937(size));
-        const Buffer<Results> out(device, size);
-        queue.launch(kernel, Range{shape}.in_groups_of(shape), to_device(values), out);
+        const Buffer<Results> out(fixture.device, size);
+        fixture.queue.launch(kernel, Range{shape}.in_groups_of(shape), fixture.to_device(values), out);
 
-        const std::vector<Results> results = to_host(out);
+        const std::vector<Results> results = fixture.to_host(out);
         for (unsigned id = 0; id < size; ++id) {
             const unsigned lane = id % lanes_in_sub_group;
             const unsigned lanes = std::min(lanes_in_sub_group, size - (id - lane));
@@ -96,12 +100,56 @@ RONDO_DEVICE_TEST(lanes_exchange_and_vote) {
     }
 }
 
+std::string has_chosen_widths(const DeviceInfo& info) {
+    if (std::ranges::count(info.extensions, "cl_intel_required_subgroup_size") == 0) {
+        return "the device has no sub-groups of a chosen width";
+    }
+    return unless(info.driver.find("PoCL") == std::string::npos, "PoCL makes sub-groups out of barriers");
+}
+
+/// Builds as for a GPU, for each width that the device has, and checks which way the values went.
+void check_each_width(const DeviceFixture& fixture, const std::string& flags) {
+    std::vector<std::size_t> widths(16);
+    BOOST_TEST_REQUIRE(clGetDeviceInfo(opencl::device_id(fixture.device), CL_DEVICE_SUB_GROUP_SIZES_INTEL,
+                                       widths.size() * sizeof(std::size_t), widths.data(), nullptr) == CL_SUCCESS);
+    std::erase(widths, 0);
+    BOOST_TEST(!widths.empty());
+    for (const std::size_t width : widths) {
+        BOOST_TEST_INFO_SCOPE("sub-groups of " << width);
+        const BuildOptions options{.defines = {{"WIDTH", std::to_string(width)}}, .flags = "-URONDO_CPU " + flags};
+        const Buffer<std::uint32_t> path(fixture.device, 2);
+        fixture.queue.launch(fixture.program("kernels/group_operations.cl", options).kernel("tell_path"),
+                             Range{128}.in_groups_of(128), path);
+        const std::vector<std::uint32_t> told = fixture.to_host(path);
+        BOOST_TEST_MESSAGE("sub-groups of " << told[0] << (told[1] != 0 ? " shuffle" : " use local memory"));
+        BOOST_TEST(told[0] == width);
+        BOOST_TEST((told[1] != 0) == (width % lanes_in_sub_group == 0));
+        check_exchanges(fixture, options);
+        check_combinations(fixture, "combine_in_sub_groups", lanes_in_sub_group, options);
+        check_combinations(fixture, "combine_in_group", 1024, options);
+    }
+}
+
+}  // namespace
+
+RONDO_DEVICE_TEST(lanes_exchange_and_vote) {
+    check_exchanges(*this);
+}
+
 RONDO_DEVICE_TEST(sub_groups_reduce_and_scan_in_order) {
     check_combinations(*this, "combine_in_sub_groups", lanes_in_sub_group);
 }
 
 RONDO_DEVICE_TEST(work_groups_reduce_and_scan_in_order) {
     check_combinations(*this, "combine_in_group", 1024);
+}
+
+RONDO_DEVICE_TEST_IF(intels_shuffle_serves_each_width, has_chosen_widths) {
+    check_each_width(*this, "");
+}
+
+RONDO_DEVICE_TEST_IF(the_standard_shuffle_serves_each_width, has_chosen_widths) {
+    check_each_width(*this, "-cl-std=CL2.0 -Ucl_intel_subgroups");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -22,8 +22,9 @@
 
 // Names that start with rondo_detail or RONDO_DETAIL are not API.
 
-// PoCL 3.1 can lose a struct that comes from a function with a barrier, unless that is inlined early.
-#ifdef RONDO_CPU
+// PoCL 3.1 and Intel's CPU runtime can lose a struct that passes through a function with a barrier, unless that is
+// inlined early.
+#if !RONDO_SUB_GROUP_NATIVE
 #define RONDO_DETAIL_INLINE static inline __attribute__((always_inline))
 #else
 #define RONDO_DETAIL_INLINE static inline
@@ -90,10 +91,12 @@ static inline uint rondo_detail_shuffle(uint word, uint lane) {
 }
 #elif !defined(RONDO_CPU) && \
     (defined(cl_intel_subgroups) || (defined(cl_khr_subgroup_shuffle) && __OPENCL_C_VERSION__ >= 200))
-// Use the device's shuffle if groups have one dimension and its sub-groups are a multiple of 32 wide. Not on a CPU:
-// PoCL builds sub-groups out of barriers, and PoCL 6 aborts on those in a branch.
-#define RONDO_DETAIL_IN_STEP \
-    (get_max_sub_group_size() % RONDO_SUB_GROUP_SIZE == 0 && get_local_size(0) == rondo_group_size())
+// Use the device's shuffle if groups have one dimension, and its sub-groups are a multiple of 32 wide and hold the
+// work-items in their order. OpenCL does not promise the last, so the back end tries it when it meets this macro.
+// Not on a CPU: PoCL builds sub-groups out of barriers, and PoCL 6 aborts on those in a branch.
+#define RONDO_DETAIL_IN_STEP                                                              \
+    (__RONDO_LINEAR_SUB_GROUPS && get_max_sub_group_size() % RONDO_SUB_GROUP_SIZE == 0 && \
+     get_local_size(0) == rondo_group_size())
 static inline uint rondo_detail_shuffle(uint word, uint lane) {
     const uint source = get_sub_group_local_id() - rondo_lane() + lane % RONDO_SUB_GROUP_SIZE;
 #ifdef cl_intel_subgroups
