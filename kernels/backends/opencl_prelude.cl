@@ -28,25 +28,26 @@ typedef struct {
     ulong dimensions;
 } __rondo_range_piece;
 
-// Indexing by a run-time dimension would move the piece from registers to memory.
+// Indexing by a run-time dimension would move the piece from registers to memory. With branches, PoCL 7.1 merges the
+// three calls of a work-item function into one that it cannot link.
 __RONDO_INLINE size_t __rondo_pick(uint dimension, ulong x, ulong y, ulong z, ulong beyond) {
-    return (size_t)(dimension == 0 ? x : dimension == 1 ? y : dimension == 2 ? z : beyond);
+    return (size_t)((dimension == 0) * x | (dimension == 1) * y | (dimension == 2) * z | (dimension > 2) * beyond);
 }
 
 #if defined(__x86_64__) || defined(__aarch64__) || defined(__powerpc64__) || defined(__riscv)
 // A CPU: see padded_offset in backends/opencl/rewrite.hpp.
 #define __RONDO_INDEX(d) (get_global_id(d) - get_global_offset(d))
-#define __RONDO_MAY_BE_PADDING (get_global_offset(2) != 0)
+// One condition, with no branch before it: PoCL 7.1 lets every work-item past the second of two.
+#define __RONDO_IS_PADDING(is_outside) ((get_global_offset(2) != 0) & (is_outside))
 #else
 // A GPU counts in 32 bits.
 #define __RONDO_INDEX(d) ((uint)get_group_id(d) * (uint)get_local_size(d) + (uint)get_local_id(d))
-#define __RONDO_MAY_BE_PADDING piece->is_padded
+#define __RONDO_IS_PADDING(is_outside) (piece->is_padded && (is_outside))
 #endif
 
 __RONDO_INLINE bool __rondo_is_padding(const __rondo_range_piece* piece) {
-    if (!__RONDO_MAY_BE_PADDING) return false;
-    return (__RONDO_INDEX(0) >= piece->items[0]) | (__RONDO_INDEX(1) >= piece->items[1]) |
-           (__RONDO_INDEX(2) >= piece->items[2]);
+    return __RONDO_IS_PADDING((__RONDO_INDEX(0) >= piece->items[0]) | (__RONDO_INDEX(1) >= piece->items[1]) |
+                              (__RONDO_INDEX(2) >= piece->items[2]));
 }
 
 __RONDO_INLINE uint __rondo_get_work_dim(const __rondo_range_piece* piece) {

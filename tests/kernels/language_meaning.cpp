@@ -19,15 +19,17 @@ using namespace rondo::test;
 
 namespace {
 
-bool is_pocl_6(const Device& device) {
-    return device.info().driver.find("PoCL 6.") != std::string::npos;
+bool is_pocl_6_or_7(const Device& device) {
+    const std::string& driver = device.info().driver;
+    return driver.find("PoCL 6.") != std::string::npos || driver.find("PoCL 7.") != std::string::npos;
 }
 
 /// Runs every kernel of a file that is written with language_checks.cl.
 void run_self_checks(const DeviceFixture& fixture, const std::string& path) {
     const std::string checks(rondo::test::embedded_files().at("kernels/language_checks.cl"));
-    const Program program = fixture.program(path, {.defines = {{"POCL_6", is_pocl_6(fixture.device) ? "1" : "0"}},
-                                                   .headers = {{"language_checks.cl", checks}}});
+    const Program program =
+        fixture.program(path, {.defines = {{"POCL_6_OR_7", is_pocl_6_or_7(fixture.device) ? "1" : "0"}},
+                               .headers = {{"language_checks.cl", checks}}});
     BOOST_TEST(program.signatures().size() > 5U);
     for (const Signature& signature : program.signatures()) {
         BOOST_TEST_CHECKPOINT(signature.name);
@@ -104,7 +106,7 @@ RONDO_DEVICE_TEST_IF(language_copies_by_a_group, has_long_atomics) {
     }
     const auto out = to_device(std::vector<Pair>(expected.size()));
     // PoCL 6 has wait_group_events only for that version of the language.
-    const BuildOptions options{.flags = is_pocl_6(device) ? "-cl-std=CL3.0" : ""};
+    const BuildOptions options{.flags = is_pocl_6_or_7(device) ? "-cl-std=CL3.0" : ""};
     queue.launch(program("kernels/language_groups.cl", options).kernel("reverse_by_copies"),
                  Range{16 * groups}.in_groups_of(16), to_device(in), out, Local<Pair>{count}, count);
     BOOST_CHECK(to_host(out) == expected);

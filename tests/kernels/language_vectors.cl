@@ -155,7 +155,7 @@ CASE(special_values_of_math_functions) {
     CHECK(isnan(rootn(-one, 2)) && rootn(negative_zero, -3) == -INFINITY);
     CHECK(maxmag(-2 * one, one) == -2 && minmag(-one, one) == -1 && fmax(LATE(float, NAN), one) == 1);
     CHECK(round(2.5f * one) == 3 && rint(2.5f * one) == 2);
-#if !POCL_6  // It keeps the zero's sign.
+#if !POCL_6_OR_7  // It keeps the zero's sign.
     CHECK(nextafter(negative_zero, one) == 0x1p-149f);
 #endif
 #ifndef NVIDIA_OPENCL  // It does not keep the sign of zero.
