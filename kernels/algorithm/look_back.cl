@@ -87,7 +87,10 @@ static inline Total await_total(Board board, uint slot) {
     do {
         posted = true;
         UNROLLED for (uint i = 0; i < RECORDS; ++i) {
-            posted &= peek_record(board, (ulong)slot * RECORDS + i, &cut.pieces[i]);
+            // A union's members may alias only where each access names the union, not through a pointer.
+            RecordPiece piece;
+            posted &= peek_record(board, (ulong)slot * RECORDS + i, &piece);
+            cut.pieces[i] = piece;
         }
     } while (!posted);
     return cut.whole;
