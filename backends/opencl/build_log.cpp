@@ -16,6 +16,15 @@ struct UserLine {
     std::size_t line = 0;
 };
 
+/// Puts `quote` for each quote that a `#line` has in octal.
+std::string with_quotes(std::string text, std::string_view quote) {
+    constexpr std::string_view octal = "\\042";
+    for (std::size_t at = text.find(octal); at != std::string::npos; at = text.find(octal, at)) {
+        text.replace(at, octal.size(), quote);
+    }
+    return text;
+}
+
 /// The file and line that each `#line` in `text` names, keyed by the number of the line that follows it.
 std::map<std::size_t, UserLine> line_directives(std::string_view text) {
     std::map<std::size_t, UserLine> directives;
@@ -23,7 +32,7 @@ std::map<std::size_t, UserLine> line_directives(std::string_view text) {
     std::size_t number = 1;
     for (std::string line; std::getline(lines, line); ++number) {
         if (!line.starts_with("#line ")) continue;
-        std::istringstream words(line.substr(line.find(' ')));
+        std::istringstream words(with_quotes(line.substr(line.find(' ')), "\\\""));
         words.imbue(std::locale::classic());
         UserLine& directive = directives[number + 1];
         words >> directive.line >> std::quoted(directive.file);
@@ -50,7 +59,7 @@ std::string cite_user_lines(std::string_view log, std::string_view text) {
         }
         log.remove_prefix(end);
     }
-    return cited.append(log);
+    return with_quotes(cited.append(log), "\"");
 }
 
 }  // namespace rondo::backend::opencl

@@ -10,6 +10,19 @@ namespace rondo::backend::opencl {
 
 constexpr std::size_t max_added_mebibytes = 16;
 
+namespace {
+
+/// A file's name for `#line`. Intel's compiler ends the name at any quote, so those within it are written in octal.
+std::string line_file(const std::string& name) {
+    std::string quoted = language::preprocessor::quote(name);
+    for (std::size_t at = quoted.find('"', 1); at + 1 < quoted.size(); at = quoted.find('"', at)) {
+        quoted.replace(at, 1, "042");
+    }
+    return quoted;
+}
+
+}  // namespace
+
 EditedSource::EditedSource(const language::Source& source)
     : source_(source), additions_(source, "the text added for the OpenCL driver", max_added_mebibytes) {}
 
@@ -26,7 +39,7 @@ std::string EditedSource::print() {
         const language::Token& token = source_.tokens[i];
         const language::Location where = token.location;
         const auto start_line = [&] {
-            const std::string file = language::preprocessor::quote(source_.files.at(where.file));
+            const std::string file = line_file(source_.files.at(where.file));
             additions_.spend(where, file.size());
             text += fmt::format("\n#line {} {}\n", where.line, file);
         };

@@ -27,13 +27,24 @@ public:
     ~PlainMemory() override { std::free(data); }
 };
 
+/// The parent of a sub-buffer, else the buffer itself. For a buffer over shared virtual memory, Intel's CPU runtime
+/// names a parent that it then refuses; that is none.
+cl_mem whole_of(const cl::Buffer& buffer) {
+    cl_mem parent = nullptr;
+    check(
+        clGetMemObjectInfo(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), static_cast<void*>(&parent), nullptr),
+        "describe a buffer");
+    if (parent == nullptr || clRetainMemObject(parent) != CL_SUCCESS) return buffer();
+    clReleaseMemObject(parent);
+    return parent;
+}
+
 }  // namespace
 
 ClMemory::ClMemory(cl::Buffer buffer, std::shared_ptr<void> storage)
     : storage_(std::move(storage)), buffer_(std::move(buffer)) {
     // A wrapped buffer may be a sub-buffer. Record its parent and offset, so that overlaps with others are found.
-    const cl::Memory parent = property<CL_MEM_ASSOCIATED_MEMOBJECT>(buffer_);
-    space = parent() != nullptr ? parent() : buffer_();
+    space = whole_of(buffer_);
     address = property<CL_MEM_OFFSET>(buffer_);
 }
 
