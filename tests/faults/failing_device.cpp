@@ -182,11 +182,12 @@ public:
     }
     Marker download(Place from, backend::HostPlace to, backend::Box box) override {
         Marker end = for_call("Stream::download").download(real_of(from), to, box);
-        if (plan->spoils_downloads()) {
+        if (plan->spoils(box.row_bytes)) {
             end->wait();
             // The high byte of a word, so that a float is far off too.
-            to.data[box.rows / 2 * to.pitch.row + std::min(box.row_bytes / 2 | 3, box.row_bytes - 1)] ^=
-                std::byte{0x40};
+            for (std::size_t at = std::min<std::size_t>(3, box.row_bytes - 1); at < box.row_bytes; at += 1004) {
+                to.data[at] ^= std::byte{0x40};
+            }
         }
         return counted(std::move(end), "the marker of a download");
     }

@@ -23,8 +23,8 @@ public:
     bool disarm();
     /// While it is set, allocations find no memory.
     void exhaust_memory(bool exhausted);
-    /// While it is set, one bit in the middle of each download of a buffer is wrong.
-    void spoil_downloads(bool spoiled) { spoils_downloads_ = spoiled; }
+    /// From now on, a download of a buffer whose rows have at least `least_bytes` has a wrong bit every 1,004 bytes.
+    void spoil_downloads(std::size_t least_bytes) { least_spoiled_ = least_bytes; }
 
     /// The calls of each operation since this was last asked.
     Counts take_calls();
@@ -34,7 +34,7 @@ public:
     // For the decorator.
     void call(std::string_view operation);
     bool has_memory();
-    bool spoils_downloads() const { return spoils_downloads_; }
+    bool spoils(std::size_t row_bytes) const { return row_bytes >= least_spoiled_; }
     void count_living(std::string_view kind, int change);
 
 private:
@@ -45,7 +45,7 @@ private:
     std::size_t skipped_ = 0;
     bool has_failed_ = false;
     bool is_exhausted_ = false;
-    std::atomic<bool> spoils_downloads_ = false;
+    std::atomic<std::size_t> least_spoiled_ = SIZE_MAX;
 };
 
 /// A device that does its work on `real`, through a decorator of the back end that follows `plan`. It always has

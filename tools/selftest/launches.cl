@@ -43,6 +43,10 @@ kernel void calculate(global const uint* in, global uint* out) {
     out[4 * i + 3] = (uint)(((ulong)in[i] << 20) / 1000003);
 }
 
+kernel void stir(global uint* state, uint rounds) {
+    for (uint i = 0; i < rounds; ++i) *state = (*state ^ *state >> 7) * 2654435761u + i;
+}
+
 kernel void weigh_ages(global const uchar* frames, RondoRingIndex index, global uint* out) {
     uint sum = 0;
     for (uint age = 0; age < index.depth; ++age) {

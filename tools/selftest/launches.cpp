@@ -61,6 +61,16 @@ void check_arithmetic(const Queue& queue) {
     expect_equal("fma, rounding, mul_hi and division, in turn", to_host(queue, out), expected);
 }
 
+/// A driver that comes from graphics may end a loop after 65,535 rounds.
+void check_long_loop(const Queue& queue) {
+    constexpr std::uint32_t rounds = 200'000;
+    const Buffer<std::uint32_t> state = to_device(queue, Words{1});
+    queue.launch(kernel_of(queue, "launches.cl", "stir"), {1}, state, rounds);
+    std::uint32_t expected = 1;
+    for (std::uint32_t i = 0; i < rounds; ++i) expected = (expected ^ expected >> 7) * 2654435761U + i;
+    expect_equal("the state after 200,000 rounds", to_host(queue, state), Words{expected});
+}
+
 }  // namespace
 
 Part launch_part() {
@@ -68,7 +78,8 @@ Part launch_part() {
             {{"exact ranges", check_exact_ranges},
              {"arguments", check_arguments},
              {"local memory and atomics", check_local_memory_and_atomics},
-             {"arithmetic", check_arithmetic}}};
+             {"arithmetic", check_arithmetic},
+             {"a long loop", check_long_loop}}};
 }
 
 }  // namespace rondo::selftest
