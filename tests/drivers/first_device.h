@@ -1,7 +1,7 @@
 // What the programs of this folder share. Each shows a fault of a driver without Rondo, and exits with 1 if it is
 // there:
 //
-//     cc NAME.c -lOpenCL && ./a.out
+//     cc NAME.c -lOpenCL -lm && ./a.out
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 200

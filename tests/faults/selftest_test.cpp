@@ -91,13 +91,14 @@ RONDO_DEVICE_TEST(the_commands_status_tells_the_result) {
     BOOST_TEST(absent.out.find("Nothing was checked") != std::string::npos, absent.out);
 }
 
-RONDO_DEVICE_TEST_IF(the_command_fails_on_a_driver_that_loses_a_kernel, takes_extra_build_flags) {
+RONDO_DEVICE_TEST_IF(the_command_fails_on_a_driver_that_builds_nothing, takes_extra_build_flags) {
     const CommandResult result =
         WorkFolder().run(fmt::format("RONDO_BACKEND= RONDO_DEVICE={} RONDO_CACHE_DIR=off "
-                                     "POCL_EXTRA_BUILD_FLAGS=-Dtriple_and_add=lost rondo selftest replay",
+                                     "POCL_EXTRA_BUILD_FLAGS=-D__rondo_pick=0 rondo selftest replay",
                                      device.info().index));
     BOOST_TEST(result.status == 1, result.out << result.err);
     BOOST_TEST(result.out.find("0 passed, 1 failed") != std::string::npos, result.out);
+    BOOST_TEST(result.out.find("<path>") != std::string::npos, result.out);
 }
 
 BOOST_AUTO_TEST_CASE(a_report_holds_no_path_and_no_users_name) {

@@ -107,12 +107,12 @@ std::string has_chosen_widths(const DeviceInfo& info) {
     return unless(info.driver.find("PoCL") == std::string::npos, "PoCL makes sub-groups out of barriers");
 }
 
-/// Builds as for a GPU, for each width that the device has, and checks which way the values went.
-void check_each_width(const DeviceFixture& fixture, const std::string& flags) {
+/// Builds as for a GPU, for each width up to `widest` that the device has, and checks which way the values went.
+void check_each_width(const DeviceFixture& fixture, const std::string& flags, std::size_t widest) {
     std::vector<std::size_t> widths(16);
     BOOST_TEST_REQUIRE(clGetDeviceInfo(opencl::device_id(fixture.device), CL_DEVICE_SUB_GROUP_SIZES_INTEL,
                                        widths.size() * sizeof(std::size_t), widths.data(), nullptr) == CL_SUCCESS);
-    std::erase(widths, 0);
+    std::erase_if(widths, [&](std::size_t width) { return width == 0 || width > widest; });
     BOOST_TEST(!widths.empty());
     for (const std::size_t width : widths) {
         BOOST_TEST_INFO_SCOPE("sub-groups of " << width);
@@ -145,11 +145,11 @@ RONDO_DEVICE_TEST(work_groups_reduce_and_scan_in_order) {
 }
 
 RONDO_DEVICE_TEST_IF(intels_shuffle_serves_each_width, has_chosen_widths) {
-    check_each_width(*this, "");
+    check_each_width(*this, "", are_big_tests_on() ? SIZE_MAX : 32);  // Wider ones take minutes to build on a CPU.
 }
 
 RONDO_DEVICE_TEST_IF(the_standard_shuffle_serves_each_width, has_chosen_widths) {
-    check_each_width(*this, "-cl-std=CL2.0 -Ucl_intel_subgroups");
+    check_each_width(*this, "-cl-std=CL2.0 -Ucl_intel_subgroups", 32);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

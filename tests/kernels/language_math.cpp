@@ -122,6 +122,9 @@ void check_math_functions(const DeviceFixture& fixture, const char* type) {
 
     for (std::size_t which = 0; which < cases.size(); ++which) {
         const MathCase& function = cases[which];
+        // Rusticl's erfc is past its bound: see tests/drivers/far_erfc.c.
+        if (fixture.device.info().vendor.starts_with("Mesa") && std::string_view(function.expression) == "erfc(x)")
+            continue;
         std::mt19937 random(which);
         const auto xs = math_arguments<Real>(random, function.largest);
         const auto ys = math_arguments<Real>(random, function.largest);

@@ -24,6 +24,10 @@ bool is_pocl_6_or_7(const Device& device) {
     return driver.find("PoCL 6.") != std::string::npos || driver.find("PoCL 7.") != std::string::npos;
 }
 
+std::string takes_flexible_arrays(const DeviceInfo& info) {
+    return unless(!info.vendor.starts_with("Mesa"), "Rusticl ends the process at a struct's flexible array");
+}
+
 /// Runs every kernel of a file that is written with language_checks.cl.
 void run_self_checks(const DeviceFixture& fixture, const std::string& path) {
     const std::string checks(rondo::test::embedded_files().at("kernels/language_checks.cl"));
@@ -86,7 +90,7 @@ std::string prints_vectors(const DeviceInfo& info) {
 
 BOOST_AUTO_TEST_SUITE(kernels)
 
-RONDO_DEVICE_TEST(language_keeps_the_meaning_of_c) {
+RONDO_DEVICE_TEST_IF(language_keeps_the_meaning_of_c, takes_flexible_arrays) {
     run_self_checks(*this, "kernels/language_c.cl");
 }
 
