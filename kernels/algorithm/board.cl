@@ -69,7 +69,10 @@ static inline void post_total(Board board, uint slot, Total total) {
 static inline bool peek_total(Board board, uint slot, CutTotal* cut) {
     bool posted = true;
     UNROLLED for (uint i = 0; i < RECORDS; ++i) {
-        posted &= peek_record(board, (ulong)slot * RECORDS + i, &cut->pieces[i]);
+        // A union's members may alias only where each access names the union, not through a pointer.
+        RecordPiece piece;
+        posted &= peek_record(board, (ulong)slot * RECORDS + i, &piece);
+        cut->pieces[i] = piece;
     }
     return posted;
 }

@@ -158,7 +158,7 @@ BOOST_AUTO_TEST_CASE(checker_ignores_the_callers_floating_point_mode) {
         _Static_assert(as_uint(0x1p-126f / 2) == 0x400000 && 0x1p-149f != 0, "denormals");
         kernel void f(global float* p) { p[0] = 0x1p-149f; p[1] = 0.1f; })",
                                                     {}, {});
-    const auto [expected, options] = backend::cuda::translate(source);
+    const std::string expected = backend::cuda::translate(source).text;
     const rondo::language::DefaultFloatMode restore;
 #ifdef __SSE__
     constexpr unsigned flush_denormals = 0x8040;
@@ -166,8 +166,7 @@ BOOST_AUTO_TEST_CASE(checker_ignores_the_callers_floating_point_mode) {
 #endif
     for (const int rounding : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
         std::fesetround(rounding);
-        const auto [text, same_options] = backend::cuda::translate(source);
-        BOOST_CHECK(text == expected);
+        BOOST_CHECK(backend::cuda::translate(source).text == expected);
         BOOST_CHECK_NO_THROW(read_outline(source));
         BOOST_TEST(std::fegetround() == rounding);
     }
