@@ -9,7 +9,7 @@
 
 #include "commands.hpp"
 #include "files/process.hpp"
-#include "video/names.hpp"
+#include "video/command_names.hpp"
 
 namespace rondo::tool {
 namespace {

@@ -9,8 +9,8 @@ extern "C" {
 #include <exception>
 
 #include "files/video_program.hpp"
+#include "video/command_names.hpp"
 #include "video/commands.hpp"
-#include "video/names.hpp"
 
 namespace rondo::tool {
 namespace {
