@@ -62,16 +62,16 @@ BOOST_AUTO_TEST_CASE(nvidias_gpus_keep_their_choices) {
         std::string_view choices;
     };
     for (const Case& gpu : std::initializer_list<Case>{
-             {Backend::cuda, 61, 48, "passes, board 384, items 16/16, radix 256x8, shares 20224, chain 640/128/4096"},
+             {Backend::cuda, 61, 48, "passes, board 384, items 16/16, radix 256x8, shares 20192, chain 640/128/4096"},
              {Backend::cuda, 70, 96,
-              "one pass, board 640, items 16/32, radix 256x44, shares 20224, chain 640/128/4096"},
+              "one pass, board 640, items 16/32, radix 256x44, shares 25984, chain 640/128/4096"},
              {Backend::cuda, 90, 227,
-              "one pass, board 640, items 16/64, radix 256x44, shares 20224, chain 640/128/4096"},
-             {Backend::opencl, 61, 48, "passes, board 384, items 16/16, radix 256x8, shares 20224, chain 640/128/4096"},
+              "one pass, board 640, items 16/64, radix 256x44, shares 25984, chain 640/128/4096"},
+             {Backend::opencl, 61, 48, "passes, board 384, items 16/16, radix 256x8, shares 20192, chain 640/128/4096"},
              {Backend::opencl, 70, 48,
-              "one pass, board 640, items 16/16, radix 256x36, shares 20224, chain 640/128/4096"},
+              "one pass, board 640, items 16/16, radix 256x36, shares 25984, chain 640/128/4096"},
              {Backend::opencl, 90, 48,
-              "one pass, board 640, items 16/16, radix 256x36, shares 20224, chain 640/128/4096"}}) {
+              "one pass, board 640, items 16/16, radix 256x36, shares 25984, chain 640/128/4096"}}) {
         BOOST_TEST_INFO_SCOPE("sm_" << gpu.architecture << " under " << to_string(gpu.backend));
         const DeviceInfo info = made_up_nvidia_gpu(gpu.backend, gpu.architecture, gpu.local_kib);
         BOOST_TEST(choices_for(info) == gpu.choices);
@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(nvidias_gpus_keep_their_choices) {
 
 BOOST_AUTO_TEST_CASE(another_makers_gpu_gets_what_it_states) {
     DeviceInfo info = made_up_gpu(Backend::opencl, 64);
-    BOOST_TEST(choices_for(info) == "passes, board 384, items 32/32, radix 256x8, shares 40192, chain 192/48/1024");
+    BOOST_TEST(choices_for(info) == "passes, board 384, items 32/32, radix 256x8, shares 40128, chain 192/48/1024");
     BOOST_TEST(lz4::decoding_group_size(info, {}) == 32U);
     BOOST_TEST(!library::Tables::travel_as_arguments(info));
     info.prefers_tables_as_arguments = true;
