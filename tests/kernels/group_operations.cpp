@@ -145,7 +145,7 @@ RONDO_DEVICE_TEST(work_groups_reduce_and_scan_in_order) {
 }
 
 RONDO_DEVICE_TEST_IF(intels_shuffle_serves_each_width, has_chosen_widths) {
-    check_each_width(*this, "", are_big_tests_on() ? SIZE_MAX : 32);  // Wider ones take minutes to build on a CPU.
+    check_each_width(*this, "", are_big_tests_on() ? SIZE_MAX : 32);  // Wider ones are slow to build on a CPU.
 }
 
 RONDO_DEVICE_TEST_IF(the_standard_shuffle_serves_each_width, has_chosen_widths) {
