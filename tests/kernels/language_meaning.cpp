@@ -24,6 +24,10 @@ bool is_pocl_6_or_7(const Device& device) {
     return driver.find("PoCL 6.") != std::string::npos || driver.find("PoCL 7.") != std::string::npos;
 }
 
+bool is_intels_runtime(const DeviceInfo& info) {
+    return info.type == DeviceType::cpu && info.vendor.starts_with("Intel(R)");
+}
+
 std::string takes_flexible_arrays(const DeviceInfo& info) {
     return unless(!info.vendor.starts_with("Mesa"), "Rusticl ends the process at a struct's flexible array");
 }
@@ -32,7 +36,8 @@ std::string takes_flexible_arrays(const DeviceInfo& info) {
 void run_self_checks(const DeviceFixture& fixture, const std::string& path) {
     const std::string checks(rondo::test::embedded_files().at("kernels/language_checks.cl"));
     const Program program =
-        fixture.program(path, {.defines = {{"POCL_6_OR_7", is_pocl_6_or_7(fixture.device) ? "1" : "0"}},
+        fixture.program(path, {.defines = {{"POCL_6_OR_7", is_pocl_6_or_7(fixture.device) ? "1" : "0"},
+                                           {"INTEL_CPU", is_intels_runtime(fixture.device.info()) ? "1" : "0"}},
                                .headers = {{"language_checks.cl", checks}}});
     BOOST_TEST(program.signatures().size() > 5U);
     for (const Signature& signature : program.signatures()) {

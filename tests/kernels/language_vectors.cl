@@ -133,7 +133,7 @@ CASE(integer_functions) {
     CHECK(hadd(LATE(int, INT_MAX), INT_MAX) == INT_MAX && rhadd(LATE(int, -1), -2) == -1);
     CHECK(clz(LATE(char, 1)) == 7 && clz(LATE(ulong, 0)) == 64 && popcount(LATE(short, -1)) == 16);
     CHECK(mul_hi(LATE(long, -1), 5L) == -1 && mul_hi(LATE(ushort, 65535), (ushort)65535) == 65534);
-#ifndef NVIDIA_OPENCL  // Its mad_sat on long is wrong.
+#if !defined(NVIDIA_OPENCL) && !INTEL_CPU  // Their mad_sat on long is wrong.
     CHECK(mad_sat(LATE(long, LONG_MAX), 2L, LONG_MIN) == LONG_MAX - 1);
     CHECK(mad_sat(LATE(long, LONG_MIN), 2L, 5L) == LONG_MIN && mad_sat(LATE(ulong, 1), ULONG_MAX, 1UL) == ULONG_MAX);
 #endif
@@ -170,7 +170,9 @@ CASE(geometry) {
     CHECK_ALL(cross((float4)(v, 9), (float4)(0, 1, 0, 9)) == (float4)(-4, 0, 3, 0));
     CHECK(fabs(length(v * 0x1p100f) * 0x1p-100f - 5) < 1e-5f && fabs(length(v * 0x1p-100f) * 0x1p100f - 5) < 1e-5f);
     CHECK_ALL(fabs(normalize(v * 0x1p100f) - (float3)(0.6f, 0, 0.8f)) < 1e-6f);
+#if !INTEL_CPU  // It divides by zero.
     CHECK_ALL(normalize(v * 0) == 0);
+#endif
 }
 
 #ifdef cl_khr_fp64
