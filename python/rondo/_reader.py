@@ -4,7 +4,6 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import astuple
 from typing import Any, BinaryIO, SupportsIndex, overload
 
 import numpy
@@ -278,8 +277,9 @@ class VideoReader:
     def _note_losses(self, opening: _Opening, met: Losses) -> None:
         """Loops may meet the same damage, so each count is the most that one of them has met."""
         with self._lock:
-            counts = [max(pair) for pair in zip(astuple(self._losses)[:-1], astuple(met)[:-1])]
-            known, self._losses = self._losses, Losses(*counts, damage=self._losses.damage or met.damage)
+            known = self._losses
+            counts = {name: max(count, vars(met)[name]) for name, count in vars(known).items() if name != "damage"}
+            self._losses = Losses(**counts, damage=known.damage or met.damage)
             if self._losses != known:
                 opening.count_and_duration = None
 
