@@ -96,8 +96,9 @@ class VideoWriter:
         with self._lock:
             if self._native is None:
                 raise Cancelled(f"the VideoWriter of {self._name} is closed")
-            if self._frames == 0 and isinstance(frames, Array) and frames.device != self._queue.device:
-                self._queue = Queue(frames.device)
+            first = frames[0] if isinstance(frames, (list, tuple)) and frames else frames
+            if self._frames == 0 and isinstance(first, Array) and first.device != self._queue.device:
+                self._queue = Queue(first.device)
             for frame in frame_list(self._queue, "frames", frames)[0]:
                 properties, has_moved = frame._origin or (None, False)
                 self._native.write(self._queue._native, frame._picture, properties, self._rate, has_moved)

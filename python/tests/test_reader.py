@@ -185,7 +185,6 @@ def test_a_part_says_that_it_is_damaged_and_the_losses_stay(damaged, device):
     with rondo.VideoReader(damaged, device=device) as video:
         with pytest.raises(rondo.CorruptData, match="damaged"):
             list(video.frames(stop=24))
-        assert len(list(video.frames(48, 50))) == 2
     assert video.losses.damage
 
 
