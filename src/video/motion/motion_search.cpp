@@ -1,7 +1,6 @@
 #include "video/motion/motion_search.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "common/rounding.hpp"
 #include "video/temporal/frame_arguments.hpp"
@@ -33,8 +32,8 @@ NodeGrid grid_over(const FloatPlane& plane, int stride_bits, std::size_t start) 
 
 }  // namespace
 
-MotionSearch::MotionSearch(const Queue& queue, std::size_t targets, Program program)
-    : queue_(queue), targets_(targets), program_(std::move(program)) {}
+MotionSearch::MotionSearch(const Queue& queue, std::size_t targets, const Program& program)
+    : queue_(queue), targets_(targets), program_(program) {}
 
 void MotionSearch::prepare(std::size_t width, std::size_t height, const SearchPlan& plan) {
     levels_.assign(1, FloatPlane(width, height));

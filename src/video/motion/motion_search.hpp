@@ -63,7 +63,7 @@ public:
     static constexpr std::size_t max_targets = 3;
 
     /// `program` has the kernels of kernels/video/motion/search.cl.
-    MotionSearch(const Queue& queue, std::size_t targets, Program program);
+    MotionSearch(const Queue& queue, std::size_t targets, const Program& program);
 
     /// Comes before all else. Memory only grows. A picture that is too small for the plan's finest level is searched at
     /// the coarsest that it has.
