@@ -23,8 +23,8 @@
 // Names that start with rondo_detail or RONDO_DETAIL are not API.
 
 // PoCL 3.1 and Intel's CPU runtime can lose a struct that passes through a function with a barrier, unless that is
-// inlined early.
-#if !RONDO_SUB_GROUP_NATIVE
+// inlined early. Oclgrind cannot run such a function once it is inlined.
+#if defined(RONDO_CPU) || defined(cl_intel_subgroups)
 #define RONDO_DETAIL_INLINE static inline __attribute__((always_inline))
 #else
 #define RONDO_DETAIL_INLINE static inline
