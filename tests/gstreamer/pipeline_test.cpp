@@ -64,8 +64,12 @@ private:
 };
 
 std::string has_gst_launch(const rondo::DeviceInfo&) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    return "gst-launch-1.0 cannot load a plugin that was built with a sanitizer";
+#else
     static const bool is_installed = WorkFolder().run("command -v gst-launch-1.0").status == 0;
     return unless(is_installed, "gst-launch-1.0 is not installed");
+#endif
 }
 
 /// With the plugin that was built.
