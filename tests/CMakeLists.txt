@@ -43,8 +43,8 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_compile_options(rondo_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
-# The streaming tests, which are all that the quick ThreadSanitizer run has, start no program.
-if(NOT areas STREQUAL "stream")
+# The command needs every layer.
+if(NOT RONDO_LEFT_OUT_LAYERS)
     add_dependencies(rondo_tests rondo_command)
 endif()
 add_subdirectory(piglit)
