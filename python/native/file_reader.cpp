@@ -94,6 +94,7 @@ ffmpeg::Properties field_properties(ffmpeg::Properties frame, int field) {
     frame.frame_rate = av_mul_q(frame.frame_rate, {2, 1});
     frame.timestamp = 2 * frame.timestamp + field * frame.duration;
     frame.origin.seconds += field * static_cast<double>(frame.duration) * av_q2d(frame.time_base);
+    if (field == 1) frame.captions.clear();  // they go with the first field
     return frame;
 }
 
