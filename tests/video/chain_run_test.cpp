@@ -1,6 +1,7 @@
 // Batches, queues and threads, the steady state, and what a chain refuses.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <future>
 #include <random>
@@ -52,6 +53,25 @@ constexpr std::size_t network_elements = 3 * 44 * 30;
 
 DeviceFrame flat_grey(const Queue& queue, std::size_t width, std::size_t height, std::uint8_t level) {
     return test::frame_to_device(queue, {PixelFormat::grey, width, height}, FrameBytes(width * height, level));
+}
+
+/// Runs a chain between frames of three planes, which start where `input` and `output` do, in both ways to pass them.
+void check_planes_at(const Queue& queue, const std::array<Buffer<std::uint8_t>, 3>& input,
+                     const std::array<Buffer<std::uint8_t>, 3>& output) {
+    const FrameFormat format{PixelFormat::yuv420p, 16, 8};
+    const DeviceFrame from(format, {{input[0]}, {input[1]}, {input[2]}});
+    const DeviceFrame to(format, {{output[0]}, {output[1]}, {output[2]}});
+    const reference::Recipe recipe{{reference::Flip{false}}};
+    for (const bool shares_pointers : {false, true}) {
+        const Chain chain = recipe.chain();
+        fusion::Tuning tuning = fusion::Tuning::of(queue.device().info());
+        tuning.shares_pointers = shares_pointers;
+        rondo::detail::ChainState::of(chain).force_tuning(tuning);
+        FrameBytes bytes = test::random_frame_bytes(format, shares_pointers ? 1 : 2);
+        upload(queue, test::frame_over(format, bytes), from).wait();
+        chain.run(queue, from, to);
+        BOOST_TEST(test::matches_reference(recipe, format, bytes, test::frame_to_host(queue, to)));
+    }
 }
 
 }  // namespace
@@ -165,6 +185,21 @@ RONDO_DEVICE_TEST(the_quicker_kernels_take_batches) {
             BOOST_TEST(test::matches_reference(recipe, cameras.frames[i].format(), cameras.bytes[i],
                                                test::frame_to_host(queue, outputs[i])));
         }
+    }
+}
+
+RONDO_DEVICE_TEST(planes_may_lie_in_any_allocations_in_any_order) {
+    constexpr std::size_t room = 131;
+    std::mt19937 random(5);
+    for (int round = 0; round < 24; ++round) {
+        std::vector<Buffer<std::uint8_t>> places;
+        for (int allocation = 0; allocation <= round % 3; ++allocation) {
+            const Buffer<std::uint8_t> memory(device, 6 * room);
+            for (std::size_t i = 0; i < 6; ++i) places.push_back(memory.slice(i * room, room));
+        }
+        std::ranges::shuffle(places, random);
+        BOOST_TEST_INFO_SCOPE("round " << round);
+        check_planes_at(queue, {places[0], places[1], places[2]}, {places[3], places[4], places[5]});
     }
 }
 
@@ -385,6 +420,11 @@ RONDO_DEVICE_TEST_IF(a_frame_may_lie_past_4_gib, test::room_for<(std::size_t{5} 
         for (std::size_t y = 0; y < 4; ++y) queue.read(output.row(0, y), std::span(result).subspan(16 * y, 16));
         BOOST_TEST(test::matches_reference(recipe, format, bytes, result));
     }
+
+    // Planes as far apart, both before and after the first.
+    const auto front = [&](std::size_t i) { return memory.slice(128 * i, 128); };
+    const auto back = [&](std::size_t i) { return memory.slice(memory.size() - 128 * (i + 1), 128); };
+    check_planes_at(queue, {front(0), back(0), front(1)}, {back(1), front(2), back(2)});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -196,15 +196,22 @@ KERNEL(global const Entry* restrict entries REGION_PARAMETERS EACH_SLOT(SLOT_PAR
 
 #define SOURCE_PARAMETER(plane) , global const uchar* restrict source_##plane
 #define TARGET_PARAMETER(plane) , global uchar* target_##plane
-#define TAKE_SOURCE(plane)                  \
-    frames.sources[plane] = source_##plane; \
-    frames.source_pitches[plane] = source_pitches.s##plane;
-#define TAKE_TARGET(plane)                  \
-    frames.targets[plane] = target_##plane; \
-    frames.target_pitches[plane] = target_pitches.s##plane;
+#if SHARES_POINTERS
+// A null plane lies at a distance from the first.
+#define DISTANCES(side) , long4 side##_distances
+#define PLANE_OF(side, plane) (plane == 0 || side##_##plane ? side##_##plane : side##_0 + side##_distances.s##plane)
+#else
+#define DISTANCES(side)
+#define PLANE_OF(side, plane) side##_##plane
+#endif
+#define TAKE_PLANE(side, plane)                    \
+    frames.side##s[plane] = PLANE_OF(side, plane); \
+    frames.side##_pitches[plane] = side##_pitches.s##plane;
+#define TAKE_SOURCE(plane) TAKE_PLANE(source, plane)
+#define TAKE_TARGET(plane) TAKE_PLANE(target, plane)
 
-KERNEL(Job job, ulong4 source_pitches, ulong4 target_pitches EACH_SOURCE(SOURCE_PARAMETER) EACH_TARGET(TARGET_PARAMETER)
-           EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
+KERNEL(Job job, ulong4 source_pitches, ulong4 target_pitches EACH_SOURCE(SOURCE_PARAMETER) DISTANCES(source)
+           EACH_TARGET(TARGET_PARAMETER) DISTANCES(target) EACH_TABLE(TABLE_PARAMETER) OP_PARAMETERS) {
     START_KERNEL
     frames.picture = 0;
     EACH_SOURCE(TAKE_SOURCE)

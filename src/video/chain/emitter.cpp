@@ -229,9 +229,9 @@ std::size_t slots_for(const Pass& pass, const Structure& structure, const StepCa
     const Tuning& tuning = structure.tuning;
     const std::size_t planes = pass.source.pixels.plane_count + pass.target.pixels.plane_count;
     const std::size_t room = tuning.argument_bytes - std::min(calls.argument_bytes(), tuning.argument_bytes);
-    const std::size_t pitch_bytes = 2 * sizeof(Vec<std::uint64_t, 4>);
+    const std::size_t layout_bytes = (tuning.shares_pointers ? 4 : 2) * sizeof(Vec<std::uint64_t, max_planes>);
     const std::size_t own_bytes =
-        round_up(job_bytes(pass, structure), 32) + pitch_bytes + planes * StepCalls::buffer_bytes;
+        round_up(job_bytes(pass, structure), 32) + layout_bytes + planes * StepCalls::buffer_bytes;
     if (launch == Launch::one_frame && own_bytes <= room) return 0;
     // The entries; for regions also those, their count, and four numbers.
     const std::size_t others = takes_regions(launch) ? 4 : 1;
@@ -250,6 +250,7 @@ Program program_for(const Device& device, const Pass& pass, const Structure& str
                     std::size_t slots, Launch launch, Filters filters) {
     Constants constants{{"BATCH", slots != 0},
                         {"REGIONS", takes_regions(launch)},
+                        {"SHARES_POINTERS", slots == 0 && structure.tuning.shares_pointers},
                         {"LACKS_LOCAL_MEMORY", lacks_local_memory(device)},
                         {"STEP_COUNT", pass.steps.size()},
                         {"NUMBER_COUNT", number_count(pass)}};

@@ -50,7 +50,8 @@ void PassLauncher::add(const PassPlan& pass, std::size_t frame, std::span<const 
         arguments.push_back(pass.job_arguments[i]);
         arguments.emplace_back(pitches_of(planes.first(sources)));
         arguments.emplace_back(pitches_of(planes.subspan(sources)));
-        for (const PlaneUse& plane : planes) arguments.emplace_back(detail::BorrowedBuffer<std::uint8_t>{plane.bytes});
+        add_pointers(planes.first(sources), arguments);
+        add_pointers(planes.subspan(sources), arguments);
         launch(arguments, pass.jobs[i].needs, 1);
     }
 }
@@ -84,6 +85,23 @@ void PassLauncher::flush() {
     count_ = 0;
     allocations_.clear();
     entries_.clear();
+}
+
+/// Where pointers are shared, a plane in the first one's allocation is null and has a distance from it.
+void PassLauncher::add_pointers(std::span<const PlaneUse> planes, Arguments& arguments) const {
+    const bool shares_pointers = pass_.compiled.structure.tuning.shares_pointers;
+    const detail::DeviceSpan& first = planes.front().bytes;
+    Vec<std::int64_t, max_planes> distances{};
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        const detail::DeviceSpan& own = planes[i].bytes;
+        if (shares_pointers && i != 0 && own.memory == first.memory) {
+            distances[i] = static_cast<std::int64_t>(own.offset) - static_cast<std::int64_t>(first.offset);
+            arguments.emplace_back(nullptr);
+        } else {
+            arguments.emplace_back(detail::BorrowedBuffer<std::uint8_t>{own});
+        }
+    }
+    if (shares_pointers) arguments.emplace_back(distances);
 }
 
 void PassLauncher::add_entry(const Job& job, std::size_t frame, std::span<const PlaneUse> planes) {

@@ -47,6 +47,7 @@ private:
     using Arguments = boost::container::small_vector<Argument, 16>;
     struct Place;
 
+    void add_pointers(std::span<const PlaneUse> planes, Arguments& arguments) const;
     void add_entry(const Job& job, std::size_t frame, std::span<const PlaneUse> planes);
     Place place_of(const PlaneUse& plane);
     void launch(Arguments& arguments, const LaunchNeeds& needs, std::size_t pictures) const;

@@ -59,6 +59,7 @@ Tuning Tuning::of(const DeviceInfo& info) {
     Tuning tuning = info.type == DeviceType::cpu ? cpu_with(info.local_memory)
                                                  : gpu.within(std::min(info.max_group_size, info.max_group_extent[0]));
     tuning.argument_bytes = info.max_argument_bytes;
+    tuning.shares_pointers = info.nvidia_architecture != 0 && info.backend == Backend::opencl;
     return tuning;
 }
 

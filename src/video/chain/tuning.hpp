@@ -42,6 +42,8 @@ struct Tuning {
     /// The allocations that one launch of a batch can take, and the most bytes of a kernel's arguments.
     std::size_t slots = 48;
     std::size_t argument_bytes = 1024;
+    /// Whether one frame's planes in one allocation are passed as one buffer. NVIDIA's OpenCL takes long over each.
+    bool shares_pointers = false;
 
     static Tuning of(const DeviceInfo& info);
 
