@@ -19,6 +19,9 @@
 
 #ifdef WIDTH
 #define GROUP_KERNEL kernel __attribute__((intel_reqd_sub_group_size(WIDTH)))
+// The flags can hide Intel's CPU runtime from the header, which then would not inline for it.
+#undef RONDO_DETAIL_INLINE
+#define RONDO_DETAIL_INLINE static inline __attribute__((always_inline))
 #else
 #define GROUP_KERNEL kernel
 #endif
