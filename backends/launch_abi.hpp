@@ -7,9 +7,9 @@
 
 namespace rondo::backend {
 
-/// The last argument of every kernel, by value. A range too large for one grid runs as several pieces, each a native
-/// launch with at most 2^31 work-items a dimension. With `local_id` and `group_id` the native ones, and
-/// `i = group_id * local_size + local_id` in 32 bits:
+/// The last argument of every kernel, by value; on OpenCL, the start of it. A range too large for one grid runs as
+/// several pieces, each a native launch with at most 2^31 work-items a dimension. With `local_id` and `group_id` the
+/// native ones, and `i = group_id * local_size + local_id` in 32 bits:
 ///
 ///     get_global_id(d) = first_item[d] + i         get_group_id(d)   = first_group[d] + group_id
 ///     get_global_size(d) = size[d]                 get_num_groups(d) = groups[d]

@@ -39,7 +39,7 @@ public:
         cl_ulong local_memory = 0;
         check(function->kernel.getWorkGroupInfo(device_, CL_KERNEL_LOCAL_MEM_SIZE, &local_memory), action);
         function->local_memory = local_memory;
-        function->last_set.resize(2 * signature.parameters.size() + 1);
+        function->last_set.resize(signature.parameters.size() + 1);
         if (orders_launches_) function->order.emplace();
 
         // NVIDIA's driver says 256 of every kernel. It runs what the registers allow, and fits them to a required size.

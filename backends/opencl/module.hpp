@@ -20,10 +20,10 @@ public:
     mutable std::mutex arguments;
     /// What an argument was last set to. Neither member has a value where that is unknown.
     struct Setting {
-        std::optional<std::uint64_t> word;  ///< For a handle, its serial number; a size; or an offset.
+        std::optional<std::uint64_t> word;  ///< For a handle, its serial number; else a size.
         std::vector<std::byte> value;
     };
-    /// For the hidden arguments too. Most launches repeat most settings, and the driver need not be told again.
+    /// For the hidden argument too. Most launches repeat most settings, and the driver need not be told again.
     mutable std::vector<Setting> last_set;
     mutable std::optional<LaunchOrder> order;  ///< Only on PoCL. Guarded by `arguments` too.
 };

@@ -40,6 +40,15 @@ bool takes_offset(const Parameter& parameter) {
     return parameter.kind == ParameterKind::global_pointer || parameter.kind == ParameterKind::constant_pointer;
 }
 
+std::size_t offset_count(const Signature& kernel) {
+    return std::ranges::count_if(kernel.parameters, takes_offset);
+}
+
+/// The type of a kernel's hidden argument.
+std::string hidden_type(std::size_t offsets) {
+    return fmt::format("__rondo_hidden{}", offsets);
+}
+
 /// Whether to `#undef` this name, in case the driver has a macro that would replace it. The source is already
 /// preprocessed, so the name is a variable or the like. Most lower-case names are left alone, since drivers define
 /// built-in functions as macros.
@@ -100,7 +109,8 @@ public:
             if (kernel != nullptr && function.body) add_prologue(function, *kernel);
             for (const CallSite& call : calls_[i]) rewrite_call(call);
         }
-        return std::string(embedded_files().at("kernels/backends/opencl_prelude.cl")) + undefines() + edits_.print();
+        return std::string(embedded_files().at("kernels/backends/opencl_prelude.cl")) + hidden_types() + undefines() +
+               edits_.print();
     }
 
 private:
@@ -241,11 +251,7 @@ private:
 
     void add_parameters(std::string_view function, TokenSpan list) {
         if (const Signature* kernel = kernel_named(function)) {
-            std::string hidden;
-            for (std::size_t i = 0; i < kernel->parameters.size(); ++i) {
-                if (takes_offset(kernel->parameters[i])) hidden += fmt::format("ulong __rondo_offset{}, ", i);
-            }
-            append_to_list(list, hidden + "__rondo_range_piece __rondo_range");
+            append_to_list(list, hidden_type(offset_count(*kernel)) + " __rondo_hidden");
         } else if (helpers_with_piece_.contains(function)) {
             append_to_list(list, "const __rondo_range_piece* __rondo_piece");
         }
@@ -256,9 +262,9 @@ private:
         if (call.is_prototype) {
             add_parameters(name, call.arguments);
         } else if (const Signature* kernel = kernel_named(name)) {
-            std::string hidden;
-            for (const Parameter& parameter : kernel->parameters) hidden += takes_offset(parameter) ? "0, " : "";
-            append_to_list(call.arguments, hidden + "*__rondo_piece");
+            const std::size_t offsets = offset_count(*kernel);
+            append_to_list(call.arguments,
+                           fmt::format("({}){{*__rondo_piece{}}}", hidden_type(offsets), offsets != 0 ? ", {0}" : ""));
         } else if (helpers_with_piece_.contains(name)) {
             append_to_list(call.arguments, "__rondo_piece");
         } else if (!defined_.contains(name) &&
@@ -272,15 +278,18 @@ private:
     /// Starts a kernel's body with code that returns from padding work-items, and adds each buffer's offset to its
     /// pointer. It changes the parameters themselves, not copies, so that a `restrict` on one still counts.
     void add_prologue(const FunctionOutline& function, const Signature& kernel) {
-        std::string prologue = "const __rondo_range_piece* const __rondo_piece = &__rondo_range;";
+        std::string prologue = "const __rondo_range_piece* const __rondo_piece = &__rondo_hidden.piece;";
         if (!kernel.uses_groups) prologue += " if (__rondo_is_padding(__rondo_piece)) return;";
+        std::size_t offsets = 0;
         for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
             const language::ParameterOutline& parameter = function.parameters.at(i);
-            if (!takes_offset(kernel.parameters[i]) || !parameter.name) continue;
+            if (!takes_offset(kernel.parameters[i])) continue;
+            const std::size_t offset = offsets++;
+            if (!parameter.name) continue;
             make_assignable({parameter.tokens.begin, *parameter.name});
             const bool global = kernel.parameters[i].kind == ParameterKind::global_pointer;
-            prologue += fmt::format(" {0} = ({1} void*)(({1} char*){0} + __rondo_offset{2});", text(*parameter.name),
-                                    global ? "__global" : "__constant", i);
+            prologue += fmt::format(" {0} = ({1} void*)(({1} char*){0} + __rondo_hidden.offsets[{2}]);",
+                                    text(*parameter.name), global ? "__global" : "__constant", offset);
         }
         // These pragmas count only at the very start of a block, so the prologue goes after them.
         const auto opens_block = [](const language::Token& token) {
@@ -311,6 +320,17 @@ private:
                 if (type != typedefs_.end() && type->second.end < span.begin) next = type->second;
             }
         }
+    }
+
+    std::string hidden_types() const {
+        std::set<std::size_t> counts;
+        for (const auto& [name, kernel] : kernels_) counts.insert(offset_count(*kernel));
+        std::string lines;
+        for (const std::size_t count : counts) {
+            lines += fmt::format("typedef struct {{ __rondo_range_piece piece; {} }} {};\n",
+                                 count != 0 ? fmt::format("ulong offsets[{}];", count) : "", hidden_type(count));
+        }
+        return lines;
     }
 
     std::string undefines() const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <cstring>
 #include <utility>
 
@@ -47,6 +48,18 @@ struct ImageCopy {
     std::size_t row_pitch;
     std::size_t slice_pitch = 0;
 };
+
+using HiddenArgument = boost::container::small_vector<cl_ulong, 48>;
+
+/// As `rewrite` declares it.
+HiddenArgument hidden_argument(const Launch& launch) {
+    HiddenArgument words(sizeof(RangePiece) / sizeof(cl_ulong), boost::container::default_init);
+    std::memcpy(words.data(), launch.piece, sizeof(RangePiece));
+    for (const Argument& argument : launch.arguments) {
+        if (argument.kind == ParameterKind::global_pointer) words.push_back(argument.offset);
+    }
+    return words;
+}
 
 class ClStream final : public Stream {
 public:
@@ -239,11 +252,8 @@ private:
                 set_value({static_cast<const std::byte*>(argument.value), argument.bytes});
             }
         }
-        for (const Argument& argument : launch.arguments) {
-            const cl_ulong offset = argument.offset;
-            if (argument.kind == ParameterKind::global_pointer) set(offset, sizeof(offset), &offset);
-        }
-        set_value(std::as_bytes(std::span(launch.piece, 1)));
+        const HiddenArgument hidden = hidden_argument(launch);
+        set_value(std::as_bytes(std::span(hidden.data(), hidden.size())));
     }
 
     const cl::CommandQueue& native() const { return queue_->native(); }

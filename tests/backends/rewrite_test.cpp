@@ -1,4 +1,4 @@
-// The rewritten source is run on a driver directly, with the hidden arguments passed by hand.
+// The rewritten source is run on a driver directly, with the hidden argument passed by hand.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include "backends/opencl/rewrite.hpp"
@@ -112,6 +112,15 @@ RangePiece whole_row(std::uint32_t items) {
     return {.is_padded = 1, .items = {items, 1, 1}, .size = {items, 1, 1}, .groups = {1, 1, 1}, .dimensions = 1};
 }
 
+template <class... Offsets>
+auto hidden_argument(const RangePiece& piece, Offsets... offsets) {
+    struct Hidden {
+        RangePiece piece;
+        std::array<cl_ulong, sizeof...(Offsets)> offsets;
+    };
+    return Hidden{piece, {static_cast<cl_ulong>(offsets)...}};
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(backends)
@@ -129,7 +138,7 @@ BOOST_AUTO_TEST_CASE(rewrite_gives_the_piece_only_to_helpers_that_need_it) {
 
 BOOST_AUTO_TEST_CASE(rewrite_keeps_restrict_and_pragmas) {
     const std::string text = rewritten("kernel void k(global int* restrict p) {\n_Pragma(\"unroll 2\") for (;;) {} }");
-    BOOST_TEST(text.find("( global int * restrict p , ulong __rondo_offset0,") != std::string::npos);
+    BOOST_TEST(text.find("( global int * restrict p , __rondo_hidden1 __rondo_hidden )") != std::string::npos);
     BOOST_TEST(text.find("\n#pragma unroll 2\n\n#line 2 \"k.cl\"\nfor") != std::string::npos);
 }
 
@@ -139,9 +148,8 @@ BOOST_AUTO_TEST_CASE(every_form_of_pointer_takes_its_offset) {
     build_test_kernels();
     cl_mem in = buffer<int>({0, 1, 10, 100, 1000, 10'000, 100'000, 1'000'000});
     cl_mem out = buffer<int>({-1, -1, -1});
-    launch("pointers", {1, 1, 1}, {1, 1, 1}, out, 20'000'000, in, in, in, in, in, in, in, LocalBytes{4}, cl_ulong{4},
-           cl_ulong{4}, cl_ulong{8}, cl_ulong{12}, cl_ulong{16}, cl_ulong{20}, cl_ulong{24}, cl_ulong{28},
-           whole_row(1));
+    launch("pointers", {1, 1, 1}, {1, 1, 1}, out, 20'000'000, in, in, in, in, in, in, in, LocalBytes{4},
+           hidden_argument(whole_row(1), 4, 4, 8, 12, 16, 20, 24, 28));
     BOOST_TEST(read<int>(out, 3) == (std::vector{-1, 21'111'111, -1}), per_element());
 }
 
@@ -167,7 +175,7 @@ BOOST_AUTO_TEST_CASE(two_pieces_look_like_one_range) {
                                   .groups = {2, 2, 1},
                                   .offset = {offset[0], offset[1], 0},
                                   .dimensions = 2};
-        launch("ids", {6, 2, 1}, {3, 2, 1}, out, 0U, cl_ulong{0}, piece);
+        launch("ids", {6, 2, 1}, {3, 2, 1}, out, 0U, hidden_argument(piece, 0));
     }
     BOOST_TEST(read<std::uint64_t>(out, expected.size()) == expected, per_element());
 }
@@ -175,7 +183,7 @@ BOOST_AUTO_TEST_CASE(two_pieces_look_like_one_range) {
 BOOST_AUTO_TEST_CASE(kernels_call_kernels_and_padding_does_nothing) {
     build_test_kernels();
     cl_mem out = buffer(std::vector<int>(6));
-    launch("outer", {4, 2, 2}, {4, 2, 2}, out, cl_ulong{4}, whole_row(3));
+    launch("outer", {4, 2, 2}, {4, 2, 2}, out, hidden_argument(whole_row(3), 4));
     launch("nothing", {1, 1, 1}, {1, 1, 1}, whole_row(1));
     BOOST_TEST(read<int>(out, 6) == (std::vector{0, 3, 3, 3, 0, 0}), per_element());
 }
@@ -185,14 +193,14 @@ BOOST_AUTO_TEST_CASE(prototypes_in_a_body_are_told_from_calls) {
     cl_mem out = buffer<int>({-1, -1, -1, -1});
     RangePiece piece = whole_row(2);
     piece.first_item[0] = 1;
-    launch("prototypes", {2, 1, 1}, {2, 1, 1}, out, out, cl_ulong{4}, cl_ulong{0}, piece);
+    launch("prototypes", {2, 1, 1}, {2, 1, 1}, out, out, hidden_argument(piece, 4, 0));
     BOOST_TEST(read<int>(out, 4) == (std::vector{-1, -1, 11'111, 22'222}), per_element());
 }
 
 BOOST_AUTO_TEST_CASE(the_driver_expands_only_its_own_macros) {
     build_test_kernels();
     cl_mem out = buffer<int>({0});
-    launch("names", {1, 1, 1}, {1, 1, 1}, out, cl_ulong{0}, whole_row(1));
+    launch("names", {1, 1, 1}, {1, 1, 1}, out, hidden_argument(whole_row(1), 0));
     BOOST_TEST(read<int>(out, 1).front() == 13);
 }
 
